@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from ..cpython.glossary import summary
 from ..cpython.listing import nested
 from ..cpython.specialized import Running, State, running
+from ..english import counted
 from ..model import Instruction, Listing
 from .compiled import Compiled, source_text
-from .sidebyside import Column, Item, Row, SideBySide, cell_of, counted, noted, sections
+from .sidebyside import Column, Item, Row, SideBySide, cell_of, noted, sections
 
 _NOTES = {
     State.FIXED: "`{}` has no form that depends on the values it meets.",

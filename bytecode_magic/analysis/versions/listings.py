@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ...english import counted, listed
 from ...recording.program import compiler_silenced
 from ...source import Source
 from ..parts import distinct
-from ..sidebyside import Cell, Column, Item, Section, SideBySide, align, counted, listed, size
+from ..sidebyside import Cell, Column, Item, Section, SideBySide, align, size
 from . import interpreters, recorded
 from .interpreters import Interpreter, NoAnswer, Report, order, version_of
 

@@ -9,9 +9,10 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
+from ...english import counted, listed
 from ...model import Instruction, Listing
 from .behaviour import NULL_BELOW_CALLABLE
-from .entry import Context, Entry, Labels, Site, Stories, Story, counted, listed, story, taken
+from .entry import Context, Entry, Labels, Site, Stories, Story, story, taken
 from .labels import CALLABLE, NO_INDEX, NO_SELF, SELF, fitting
 from .surroundings import after, before, origin
 

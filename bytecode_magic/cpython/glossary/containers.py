@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from .entry import Entry, Labels, Site, Story, counted, result, story, taken, undescribed
+from ...english import counted
+from .entry import Entry, Labels, Site, Story, result, story, taken, undescribed
 from .labels import fitting
 
 _CONVERSIONS = {1: "str", 2: "repr", 3: "ascii"}

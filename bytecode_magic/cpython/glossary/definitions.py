@@ -1,8 +1,9 @@
 """Functions, classes, imports, and the odd jobs that share the two intrinsic opcodes."""
 
+from ...english import listed
 from .behaviour import FUNCTION_MADE_AT_ONCE
 from .containers import TO_TUPLE
-from .entry import Entry, Site, Story, argrepr, listed, story, undescribed, when
+from .entry import Entry, Site, Story, argrepr, story, undescribed, when
 from .exceptions import LEFT_TO_RAISE
 from .generators import WRAP_YIELD
 from .operators import POSITIVE

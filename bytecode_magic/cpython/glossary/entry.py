@@ -5,7 +5,7 @@ hold `$name` and `$name2`, the instruction's names; `$target`, where it jumps to
 highest slot that it takes.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ...model import Case, Instruction, Listing, ListingKind
@@ -80,15 +80,6 @@ def taken(slot: int) -> str:
 
 def result(slot: int) -> str:
     return f"{{out{slot}}}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(parts: Iterable[str]) -> str:
-    *others, last = parts
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def argrepr(instruction: Instruction, listing: Listing) -> Context:
