@@ -53,13 +53,17 @@ class School:
         path.parent.mkdir(parents=True)
         path.write_bytes(work if isinstance(work, bytes) else nbformat.writes(work).encode())
 
+    def export(self, *options):
+        """The rows of the mark sheet, and what was printed."""
+        log = self.run("nbgrader", "export", *options).stderr
+        with (self.folder / "grades.csv").open(encoding="utf-8") as file:
+            return list(csv.DictReader(file)), log
+
     def marks(self):
         """Each student's total."""
-        self.run("nbgrader", "export")
         totals = Counter()
-        with (self.folder / "grades.csv").open(encoding="utf-8") as file:
-            for row in csv.DictReader(file):
-                totals[row["student_id"]] += float(row["score"])
+        for row in self.export()[0]:
+            totals[row["student_id"]] += float(row["score"])
         return dict(totals)
 
 

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
 from bytecode_magic.classroom import load_lesson
@@ -193,6 +193,61 @@ def test_the_teacher_is_told_who_could_not_be_marked(school):
 
 def test_the_teacher_is_told_whose_marks_to_look_at(school):
     assert re.findall(r"Look at ([\w-]+)", school.log.stderr) == ["partly-right", "syntax-error"]
+    notes = {row["student_id"]: row["note"] for row in school.export()[0] if row["note"]}
+    assert notes.keys() == {"damaged-file", "partly-right", "syntax-error"}
+    assert "is damaged" in notes["damaged-file"]
+    assert "questions of seed 1" in notes["partly-right"]
+    assert "Python 3.99.0" in notes["syntax-error"]
+
+
+def test_the_sheet_accounts_for_every_file_that_was_handed_in(tmp_path):
+    school = School(tmp_path)
+    school.release()
+    school.run("bytecode_magic", "course", ".", "03")
+    school.run("nbgrader", "generate_assignment", "03-slicing")
+    school.submit("Zoë, A", school.answered())
+    school.submit("replaced", school.handout())
+    school.submit("other-lesson", school.handout("03-slicing"))
+    school.submit("empty", new_notebook())
+    strays = {
+        "renamed": f"{LESSON}/{LESSON} (1).ipynb",
+        "as-json": f"{LESSON}/{LESSON}.ipynb.json",
+        "no-folder": f"{LESSON}.ipynb",
+        "replaced": f"{LESSON}/{LESSON} (1).ipynb",
+        "Zoë, A": f"{LESSON}/.ipynb_checkpoints/{LESSON}-checkpoint.ipynb",
+        ".": "nobody.ipynb",
+    }
+    for student, name in strays.items():
+        path = school.folder / "submitted" / student / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(school.answered(), path)
+    school.run("nbgrader", "autograde", LESSON, check=False)
+    nbformat.write(school.answered(), school.path("submitted", "replaced"))
+    school.submit("late", school.answered())
+
+    rows, log = school.export()
+
+    assert not any(row["note"] for row in rows if row["assignment"] != LESSON)
+    sheet = {row["student_id"]: row for row in rows if row["assignment"] == LESSON}
+    full = sheet.pop("Zoë, A")
+    assert (full["score"], full["max_score"], full["note"]) == ("15.0", "15.0", "")
+    said = {
+        "as-json": ["ipynb.json", "has to be"],
+        "empty": ["does not look like the handout"],
+        "late": ["Run autograde"],
+        "no-folder": ["has to be"],
+        "other-lesson": ["the notebook of 03-slicing"],
+        "renamed": ["(1).ipynb", "has to be"],
+        "replaced": ["--force", "(1).ipynb"],
+    }
+    assert sheet.keys() == said.keys()
+    for student, row in sheet.items():
+        assert row["score"] == "0.0"
+        assert [phrase for phrase in said[student] if phrase not in row["note"]] == []
+        assert f"Look at {student}, {LESSON}: {row['note']}" in log
+    assert "nobody.ipynb" in log
+    chosen, _ = school.export("--student=renamed", f"--assignment={LESSON}")
+    assert chosen == [sheet["renamed"]]
 
 
 def test_the_handout_gives_nothing_away(school):

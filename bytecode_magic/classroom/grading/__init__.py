@@ -7,7 +7,7 @@ from traitlets.config import Config
 
 
 def configure(c: Config) -> None:
-    """For `nbgrader_config.py`. Classes are given by name, so only `autograde` imports them."""
+    """For `nbgrader_config.py`. Classes are given by name, and imported only when needed."""
     # nbgrader runs `alembic` by name, which fails in an environment that was not activated.
     os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
     stock = "nbgrader.preprocessors"
@@ -29,3 +29,4 @@ def configure(c: Config) -> None:
         f"{stock}.SaveAutoGrades",
         f"{stock}.AssignLatePenalties",
     ]
+    c.ExportApp.setdefault("plugin_class", f"{__name__}.sheet.MarkSheet")

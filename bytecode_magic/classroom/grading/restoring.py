@@ -1,7 +1,6 @@
 """Read a submission, and make it ready to run."""
 
 import io
-import json
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,14 +13,14 @@ from .. import masters
 from ..course import solution_in
 from ..exercise import ExerciseError
 from ..lesson import load_lesson
+from . import remarks
 from .mending import grade_id, mend
+from .submissions import read_submission
 
 
 class AnyEncodingExporter(NotebookExporter):
-    """Windows programs save JSON with a byte order mark, or as UTF-16."""
-
     def from_file(self, file_stream: Any, resources: Any = None, **options: Any) -> Any:
-        text = json.dumps(json.loads(file_stream.buffer.read()))
+        text = read_submission(file_stream.buffer.read())
         return super().from_file(io.StringIO(text), resources, **options)
 
 
@@ -31,15 +30,26 @@ class RestoreCells(NbGraderPreprocessor):  # type: ignore[misc]
         folder = course.format_path(course.source_directory, ".", about["assignment"])
         path = Path(folder, f"{about['notebook']}.ipynb")
         source = _source(path, path.stat().st_mtime_ns)
-        theirs, ours = masters.lesson_seed(nb), masters.lesson_seed(source)
-        if masters.lesson_name(nb) and theirs != ours:
-            self.log.warning(
-                f"Look at {about['student']}: they answered the questions of seed {theirs}, "
-                f"and are marked on those of seed {ours}."
-            )
+        remarks.begin(nb, Path(resources["metadata"]["path"], path.name))
+        if mismatch := _mismatch(nb, source):
+            remarks.remark(nb, self.log, about["student"], mismatch)
         nb.cells, nb.nbformat_minor = mend(nb, source), source.nbformat_minor
         nb.metadata.pop("widgets", None)
         return nb, resources
+
+
+def _mismatch(submitted: NotebookNode, source: NotebookNode) -> str:
+    name, wanted = masters.lesson_name(submitted), masters.lesson_name(source)
+    if name and name != wanted:
+        return f"they handed in the notebook of {name}."
+    theirs, ours = masters.lesson_seed(submitted), masters.lesson_seed(source)
+    if name and theirs != ours:
+        return (
+            f"they answered the questions of seed {theirs}, and are marked on those of seed {ours}."
+        )
+    if wanted and not name and not any(map(grade_id, submitted.cells)):
+        return "their notebook does not look like the handout."
+    return ""
 
 
 @cache

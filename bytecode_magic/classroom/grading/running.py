@@ -11,6 +11,7 @@ from nbformat.v4 import new_output
 from nbgrader.preprocessors import Execute  # type: ignore[import-untyped]
 
 from .. import masters
+from .remarks import remark
 from .sparing import Plan, definitions_in, plan_for
 
 
@@ -97,10 +98,11 @@ class PersistentExecute(Execute):  # type: ignore[misc]
     def _warn_if_newer(self) -> None:
         version = tuple(map(int, re.findall(r"\d+", self._written_on)[:2]))
         if version > sys.version_info[:2]:
-            self.log.warning(
-                f"Look at {self._student}: an answer has a SyntaxError here, but it was written "
-                f"on Python {self._written_on}, which may allow it."
+            text = (
+                "an answer has a SyntaxError here, but it was written on Python "
+                f"{self._written_on}, which may allow it."
             )
+            remark(self.nb, self.log, self._student, text)
 
 
 def _is_test(cell: NotebookNode) -> bool:

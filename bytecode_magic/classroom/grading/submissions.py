@@ -1,0 +1,79 @@
+"""Compare what was handed in with what was marked."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from .remarks import remarks_on
+
+
+def read_submission(data: bytes) -> str:
+    """The notebook as text. Windows programs save JSON with a byte order mark, or as UTF-16."""
+    return json.dumps(json.loads(data))
+
+
+class Submissions:
+    def __init__(self, course: Any, notebooks: Mapping[str, Sequence[str]]) -> None:
+        """`course` is nbgrader's CourseDirectory, and `notebooks` has each assignment's names."""
+        self._course, self._notebooks = course, notebooks
+        self._top = self._folder(course.submitted_directory)
+
+    def students(self) -> list[str]:
+        return [path.name for path in _visible(self._top, "*") if path.is_dir()]
+
+    def ownerless(self) -> list[str]:
+        return [self._shown(path) for path in _visible(self._top, "*") if path.is_file()]
+
+    def notes(self, student: str, assignment: str) -> Iterator[str]:
+        """Why the marks may not be the ones earned. Each completes "Look at STUDENT: ..."."""
+        folder = self._folder(self._course.submitted_directory, student, assignment)
+        done = self._folder(self._course.autograded_directory, student, assignment)
+        expected = [folder / f"{name}.ipynb" for name in self._notebooks[assignment]]
+        for path in expected:
+            if (marked := done / path.name).is_file():
+                yield from remarks_on(marked, path)
+            elif path.is_file() and _is_damaged(path):
+                yield f"{self._shown(path)} is damaged, so it is not marked. Ask for it again."
+            elif path.is_file():
+                yield f"{self._shown(path)} is not marked. Run autograde, and read its errors."
+
+        others = [path for path in self._files(student, assignment) if path not in expected]
+        if missing := [path for path in expected if not path.is_file()]:
+            advice = f"The notebook has to be {self._shown(missing[0])}."
+        else:
+            others = [path for path in others if ".ipynb" in path.name]
+            advice = "Is it the one that they meant to hand in?"
+        if others:
+            yield f"no marks were given for {', '.join(map(self._shown, others))}. {advice}"
+
+    def _files(self, student: str, assignment: str) -> Iterator[Path]:
+        """All of a student's files, except those whose path names only other assignments."""
+        home = self._folder(self._course.submitted_directory, student)
+        for path in filter(Path.is_file, _visible(home, "**/*")):
+            named = [name for name in self._notebooks if name in str(path.relative_to(home))]
+            if assignment in named or not named:
+                yield path
+
+    def _folder(self, step: str, student: str = ".", assignment: str = ".") -> Path:
+        return Path(self._course.format_path(step, student, assignment))
+
+    def _shown(self, path: Path) -> str:
+        return os.path.relpath(path, self._course.root)
+
+
+def _visible(folder: Path, pattern: str) -> list[Path]:
+    """Leaves out the likes of .ipynb_checkpoints and .DS_Store."""
+    paths = sorted(folder.glob(pattern))
+    return [path for path in paths if "/." not in f"/{path.relative_to(folder).as_posix()}"]
+
+
+def _is_damaged(path: Path) -> bool:
+    try:
+        nbformat.reads(read_submission(path.read_bytes()), as_version=4)
+    except Exception:  # nbformat fails on a damaged file in many ways.
+        return True
+    return False
