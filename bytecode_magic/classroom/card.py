@@ -92,6 +92,10 @@ class Card:
             display({"text/html": self.html(), "text/plain": self.text()}, raw=True)
 
 
+def unavailable(reason: Exception, title: str = "Not available here") -> Card:
+    return Card("unavailable", title, [f"The reason: {reason}."])
+
+
 def running_shell() -> Any:
     """The IPython shell or None, found without paying for IPython's import."""
     ipython = sys.modules.get("IPython")

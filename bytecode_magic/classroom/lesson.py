@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from importlib import import_module
 from random import Random
 
-from .card import Block, Card, Table, code, count, running_shell
+from .card import Block, Card, Table, code, count, running_shell, unavailable
 from .exercise import Exercise, ExerciseError
 
 _COURSE_LESSON = re.compile(r"\d\d-([a-z0-9-]+)")
@@ -52,7 +52,7 @@ class Lesson:
         try:
             Card("question", title, exercise.pose(), exercise.hints).show()
         except ExerciseError as error:
-            _unavailable(error).show()
+            unavailable(error).show()
 
     def check(self, name: str) -> None:
         """Say whether the answer is right, and if not, what differs. Run All goes on either way."""
@@ -60,7 +60,7 @@ class Lesson:
         try:
             status, feedback = exercise.mark(self._answer(name))
         except ExerciseError as error:
-            _unavailable(error).show()
+            unavailable(error).show()
             return
         blocks: list[Block] = [*feedback]
         if status == "blank":
@@ -83,7 +83,7 @@ class Lesson:
         try:
             trace, step = self[name].recording()
         except ExerciseError as error:
-            _unavailable(error).show()
+            unavailable(error).show()
             return
         from IPython.display import display
 
@@ -124,10 +124,6 @@ class Lesson:
         names = (key for key, value in self._variables().items() if value is self)
         own = next((key for key in names if not key.startswith("_")), "lesson")
         return code(f'{own}.{method}("{name}")')
-
-
-def _unavailable(error: ExerciseError) -> Card:
-    return Card("unavailable", "Not available here", [f"The reason: {error}."])
 
 
 def load_lesson(

@@ -42,7 +42,7 @@ def _attempt(test: Callable[[], object], seconds: float, doing: str) -> Feedback
         except OutOfTime:
             blocks = [f"{doing} was stopped after {seconds:g} s. Does every loop come to an end?"]
         except BaseException as error:
-            blocks = [f"{doing} raised {shown(error)}{_place(error)}."]
+            blocks = [f"{doing} raised {shown(error)}{place_of(error)}."]
         else:
             return right()
     if output := printed.getvalue().rstrip():
@@ -50,7 +50,7 @@ def _attempt(test: Callable[[], object], seconds: float, doing: str) -> Feedback
     return wrong(*blocks)
 
 
-def _place(error: BaseException) -> str:
+def place_of(error: BaseException) -> str:
     """The innermost line that was typed in the notebook."""
     frames = list(traceback.walk_tb(error.__traceback__))
     typed = [each for each in frames if each[0].f_globals.get("__name__") == "__main__"]

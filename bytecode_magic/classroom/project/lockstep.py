@@ -1,7 +1,6 @@
 """Step a student's machine beside a recording, and explain the first difference."""
 
 import re
-import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from ...recording.describe import text_of
 from .. import card
 from ..card import Block, Table, code, count
 from ..exercise import tidy
+from ..kinds.trial import place_of
 from ..values import UNREADABLE, read, same, shown
 from .parts import OPERATORS, Function
 from .reference import Moment, Reference, values_on
@@ -84,10 +84,7 @@ def _take_step(machine: Any, reference: Reference, index: int) -> list[Block]:
 def _crash(machine: object, entry: Entry, error: Exception) -> str:
     if isinstance(error, AttributeError) and error.name == entry.opname:
         return f"`{type(machine).__name__}` has no method called `{entry.opname}`."
-    frames = traceback.walk_tb(error.__traceback__)
-    typed = [each for each in frames if each[0].f_globals.get("__name__") == "__main__"]
-    line = traceback.StackSummary.extract(iter(typed[-1:]))[0].line if typed else ""
-    return f"The machine raised {shown(error)}{f' at {code(line)}' if line else ''}."
+    return f"The machine raised {shown(error)}{place_of(error)}."
 
 
 def _ending(machine: Any, reference: Reference) -> list[Block]:

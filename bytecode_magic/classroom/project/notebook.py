@@ -1,7 +1,7 @@
 """The functions that a student calls in the project's notebook."""
 
 from ...cpython.simplified import Unsupported
-from ..card import Card, count, running_shell
+from ..card import Card, count, running_shell, unavailable
 from ..containment import quiet
 from ..exercise import ExerciseError
 from .lockstep import first_difference, spelt
@@ -43,7 +43,7 @@ def compare(machine: type, source: str, /, **names: object) -> None:
         _refusal(error).show()
         return
     except ExerciseError as error:
-        Card("unavailable", "Not available here", [f"The reason: {error}."]).show()
+        unavailable(error).show()
         return
     with quiet():
         difference = first_difference(machine, reference)
@@ -61,4 +61,4 @@ def compare(machine: type, source: str, /, **names: object) -> None:
 
 
 def _refusal(error: Unsupported) -> Card:
-    return Card("unavailable", "This program is beyond the machine", [f"The reason: {error}."])
+    return unavailable(error, "This program is beyond the machine")
