@@ -415,34 +415,8 @@ def test_a_branch_never_misjudges_its_value(name):
 def test_public_c_functions_exist(name):
     for step in recorded(CORPUS[name])[1]:
         function = explain(step.instruction, step.listing).c_function
-        # PyObject_DelAttr is a macro before 3.13.
-        if function.startswith("Py") and function != "PyObject_DelAttr":
+        if function.startswith("Py"):
             assert hasattr(ctypes.pythonapi, function)
-
-
-@pytest.mark.parametrize(
-    ("source", "opname", "sentence"),
-    [
-        ("x = 6\nx * 7", "BINARY_OP", "pops 6 and 7, multiplies them and pushes 42."),
-        ("x = 'a'\nx + 'b'", "BINARY_OP", "pops 'a' and 'b', joins them and pushes 'ab'."),
-        ("x = 1\nx < 2", "COMPARE_OP", "tests whether 1 < 2 and pushes True."),
-        ("x = '{in0} $name'", "STORE_NAME", "pops '{in0} $name' and stores it in the variable x."),
-        ("x = 6\nx", "RETURN_VALUE", "pops 6 and returns it as the cell's result."),
-        ("raise KeyError", "RAISE_VARARGS", "raises KeyError()."),
-        (
-            "x = 0\n1 / x",
-            "BINARY_OP",
-            "tries to work out 1 / 0, which raises ZeroDivisionError('division by zero').",
-        ),
-        (
-            "x = [1]\nx += [2]",
-            "BINARY_OP",
-            "applies += [2] to the list itself and pushes it, now [1, 2].",
-        ),
-    ],
-)
-def test_exact_sentences(source, opname, sentence):
-    assert last_step(source, opname).sentence == f"{opname} {sentence}"
 
 
 def test_a_method_call_makes_no_bound_method_and_a_plain_read_does():

@@ -1,7 +1,13 @@
 """Attributes and methods."""
 
 from ...model import Case
-from .behaviour import GET_ATTRIBUTE, GET_METHOD, HAS_LOAD_METHOD, NULL_BELOW_CALLABLE
+from .behaviour import (
+    DELETE_ATTRIBUTE,
+    GET_ATTRIBUTE,
+    GET_METHOD,
+    HAS_LOAD_METHOD,
+    NULL_BELOW_CALLABLE,
+)
 from .entry import Entry, Site, Story, argrepr, result, story, when
 from .labels import CALLABLE, NO_SELF, SELF
 
@@ -111,7 +117,7 @@ ENTRIES = {
             "deletes the attribute $name of {in0}.",
             takes=("object",),
             method="__delattr__",
-            c="PyObject_DelAttr",
+            c=DELETE_ATTRIBUTE,
         ),
     ),
 }

@@ -18,6 +18,13 @@ LOOP_LEAVES_ITERATOR = VERSION >= (3, 14)
 GET_METHOD = "_PyObject_GetMethodStackRef" if VERSION >= (3, 14) else "_PyObject_GetMethod"
 GET_ATTRIBUTE = "_PyObject_GetAttrStackRef" if VERSION >= (3, 15) else "PyObject_GetAttr"
 
+# The C functions behind `del p.name` and the start of a loop.
+DELETE_ATTRIBUTE = "PyObject_DelAttr" if VERSION >= (3, 13) else "PyObject_SetAttr"
+GET_ITERATOR = "_PyEval_GetIter" if VERSION >= (3, 15) else "PyObject_GetIter"
+
+# Square brackets are one of BINARY_OP's operators. Earlier they have BINARY_SUBSCR.
+SUBSCRIPT_IS_OPERATOR = VERSION >= (3, 14)
+
 # The instructions are defined in their own file, from which the interpreter's loop is generated.
 HAS_BYTECODES_FILE = VERSION >= (3, 12)
 

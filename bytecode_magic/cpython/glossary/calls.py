@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ...english import counted, listed
 from ...model import Instruction, Listing
+from ..version import WITH_KEEPS_SELF
 from .behaviour import NULL_BELOW_CALLABLE
 from .entry import Context, Entry, Labels, Site, Stories, Story, story, taken
 from .labels import CALLABLE, NO_INDEX, NO_SELF, SELF, fitting
@@ -49,8 +50,17 @@ def _keywords(text: str) -> Context:
     return tuple(re.findall(r"\w+", text)) if _NAMES.fullmatch(text) else ("",)
 
 
+def _ends_with_block(instruction: Instruction, listing: Listing) -> bool:
+    if instruction.arg != (3 if WITH_KEEPS_SELF else 2):
+        return False
+    pusher, _ = origin(instruction, listing, 0) or (instruction, 0)
+    if pusher.opname == "LOAD_SPECIAL":
+        return "exit" in pusher.argrepr
+    return pusher.opname in ("BEFORE_WITH", "BEFORE_ASYNC_WITH")
+
+
 def _call_context(instruction: Instruction, listing: Listing) -> Context:
-    """The label of the second slot when neither is NULL, then the names of any keywords."""
+    """The second slot's label if neither is NULL, whether it ends a `with`, then any keywords."""
     first = _ARGUMENT
     if found := origin(instruction, listing, 0 if NULL_BELOW_CALLABLE else 1):
         pusher = found[0]
@@ -60,8 +70,8 @@ def _call_context(instruction: Instruction, listing: Listing) -> Context:
             first = SELF
     previous = before(instruction, listing)
     if instruction.opname == "CALL_KW" or previous.opname == "KW_NAMES":
-        return (first, *_keywords(previous.argrepr))
-    return (first,)
+        return (first, "", *_keywords(previous.argrepr))
+    return (first, "with" if _ends_with_block(instruction, listing) else "")
 
 
 class _Layout(NamedTuple):
@@ -89,7 +99,7 @@ def _layouts(site: Site) -> list[_Layout]:
 
 
 def _argument_labels(site: Site) -> Labels:
-    keywords = site.context[1:]
+    keywords = site.context[2:]
     if keywords == ("",):
         return (_ARGUMENT,) * site.arg
     named = tuple(fitting(f"{name}=", "keyword") for name in keywords)
@@ -97,11 +107,16 @@ def _argument_labels(site: Site) -> Labels:
 
 
 def _arguments(site: Site, first: int) -> str:
-    slots, keywords = range(first, site.arg + 2), site.context[1:]
+    slots, keywords = range(first, site.arg + 2), site.context[2:]
+    if site.context[1]:
+        return "three `None`s, to tell it that the `with` block raised nothing"
     if not slots:
         return "no arguments"
     if len(slots) > _MOST_SHOWN or keywords == ("",):
-        return counted(len(slots), "argument")
+        # The count is of the arguments that the source shows, which `self` is not among.
+        if first == 1:
+            return f"{{in1}} and {counted(site.arg, 'more argument')}"
+        return counted(site.arg, "argument")
     prefixes = [""] * (len(slots) - len(keywords)) + [f"`{name}=`" for name in keywords]
     return listed(prefix + taken(slot) for prefix, slot in zip(prefixes, slots, strict=True))
 

@@ -97,8 +97,8 @@ def _unpack(site: Site) -> Story:
 def _unpack_starred(site: Site) -> Story:
     leading, trailing = site.arg & 0xFF, site.arg >> 8
     return story(
-        f"unpack {{in0}} into {counted(leading + trailing, 'value')} and a starred list",
-        f"unpacks {{in0}}, first item on top. The starred target's share is {result(trailing)}.",
+        f"unpack {{in0}} into {counted(leading + trailing, 'value')} and a list of the rest",
+        f"unpacks {{in0}}, first item on top. The `*` collects {result(trailing)}.",
         method="__iter__",
     )
 

@@ -1,12 +1,14 @@
 """Functions, classes, imports, and the odd jobs that share the two intrinsic opcodes."""
 
 from ...english import listed
-from .behaviour import FUNCTION_MADE_AT_ONCE
+from ...model import Instruction, Listing
+from .behaviour import FUNCTION_MADE_AT_ONCE, NULL_BELOW_CALLABLE
 from .containers import TO_TUPLE
-from .entry import Entry, Site, Story, argrepr, story, undescribed, when
+from .entry import Context, Entry, Site, Story, argrepr, story, undescribed, when
 from .exceptions import LEFT_TO_RAISE
 from .generators import WRAP_YIELD
 from .operators import POSITIVE
+from .surroundings import after, origin
 
 # The parts of a function by their flag, lowest slot first: a label and a description.
 _PARTS = {
@@ -18,14 +20,22 @@ _PARTS = {
 }
 
 
+def _function_context(instruction: Instruction, listing: Listing) -> Context:
+    """Whether the function is a class body: the first argument of `__build_class__`."""
+    has_closure = after(instruction, listing).opname == "SET_FUNCTION_ATTRIBUTE"
+    below = origin(instruction, listing, -1 if NULL_BELOW_CALLABLE else -2 - has_closure)
+    return ("class",) if below and below[0].opname == "LOAD_BUILD_CLASS" else ()
+
+
 def _make_function(site: Site) -> Story:
     parts = [part for flag, part in _PARTS.items() if site.arg & flag]
     extras = f", with its {listed(description for _, description in parts)}," if parts else ""
+    made = f"makes a function from $top{extras} and pushes {{out0}}."
     return story(
         "make a function from $top",
-        f"makes a function from $top{extras} and pushes {{out0}}.",
+        f"{made} It is not the class: it only runs the class's body." if site.context else made,
         takes=(*(label for label, _ in parts), "code"),
-        c="PyFunction_NewWithQualName",
+        c="PyFunction_New",
     )
 
 
@@ -71,6 +81,10 @@ _INTRINSICS = {
         when(
             "in0=StopIteration", "replaces {in0} with {out0}, so it is not taken for a normal end."
         ),
+        when(
+            "in0=GeneratorExit",
+            "lets {in0} through. That is how Python closes a frame that was left paused.",
+        ),
         "checks that no stray `StopIteration` leaves this frame, and pushes {out0}.",
         takes=("exception",),
     ),
@@ -115,6 +129,7 @@ ENTRIES = {
             else ""
         ),
         _make_function,
+        _function_context,
     ),
     "SET_FUNCTION_ATTRIBUTE": Entry(
         "Completes a new function with one more part, such as its default values or its closure. "

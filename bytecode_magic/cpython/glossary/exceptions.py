@@ -80,6 +80,11 @@ ENTRIES = {
         "being handled. The one that had this role before, usually `None`, is saved under it.",
         story(
             "",
+            when(
+                "out0=NoneType",
+                "starts handling {in0}. The {out0} under it records that no other exception was "
+                "being handled.",
+            ),
             "starts handling {in0} and saves the previous exception, {out0}, under it.",
             takes=(EXCEPTION,),
             gives=(SAVED, EXCEPTION),

@@ -2,7 +2,7 @@
 
 from ...model import Instruction, Listing
 from ..version import ITERATORS_HAVE_INDEX
-from .behaviour import LOOP_LEAVES_ITERATOR
+from .behaviour import GET_ITERATOR, LOOP_LEAVES_ITERATOR
 from .entry import Context, Entry, Site, Stories, Story, result, story, when
 from .labels import INDEXED, ITERATOR
 from .operators import IMPLIED_TRUTH, TRUTH
@@ -64,7 +64,9 @@ def _short_circuit(test: str, keyword: str) -> Entry:
         "side is skipped. Otherwise it is popped and the right side runs.",
         story(
             "test whether {in0} counts as true",
+            when("jumped, in0=bool", "keeps {in0} as the result and jumps to $target."),
             when("jumped", f"keeps {{in0}}, which {jumps}, as the result and jumps to $target."),
+            when("in0=bool", "pops {in0}, so it does not jump."),
             f"pops {{in0}}, which {stays}, so it does not jump.",
             method=TRUTH[0],
             c=TRUTH[1],
@@ -74,22 +76,24 @@ def _short_circuit(test: str, keyword: str) -> Entry:
 
 def _get_iter(site: Site) -> Story:
     pushed = "{out0} and an empty slot" if ITERATORS_HAVE_INDEX else "{out0}"
+    slot = ", and pushes an empty slot" if ITERATORS_HAVE_INDEX else ""
     indexed = "keeps {in0} and pushes the index {out1}. No iterator object is needed."
     return story(
         "get an iterator from {in0}",
         *([when("out1=raw integer", indexed, INDEXED)] if ITERATORS_HAVE_INDEX else []),
+        when("in0=generator", f"keeps {{in0}}, since a generator is its own iterator{slot}."),
         f"asks {{in0}} for an iterator and pushes {pushed}.",
         takes=("iterable",),
         gives=ITERATOR,
         method="__iter__",
-        c="PyObject_GetIter",
+        c=GET_ITERATOR,
     )
 
 
 def _for_iter(site: Site) -> Stories:
     item = result(site.takes)
-    leaves = "jumps out of the loop" if LOOP_LEAVES_ITERATOR else "pops it and leaves the loop"
-    finished = f"finds no more items in {{in0}}, so it {leaves}."
+    pops = "" if LOOP_LEAVES_ITERATOR else "pops the iterator and "
+    finished = f"finds no more items in {{in0}}, so it {pops}jumps out of the loop."
     plain = story(
         "get the next item from {in0}",
         when("jumped", finished),

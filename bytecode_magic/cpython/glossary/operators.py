@@ -2,15 +2,16 @@
 
 from typing import NamedTuple
 
-from .behaviour import SLICES_DIRECTLY, TESTS_TRUTH_ITSELF
-from .entry import Entry, Site, Story, argrepr, story, undescribed, when
+from ...model import Case
+from .behaviour import SLICES_DIRECTLY, SUBSCRIPT_IS_OPERATOR, TESTS_TRUTH_ITSELF
+from .entry import Entry, Site, Story, argrepr, story, taken, undescribed, when
 
 
 class _Operator(NamedTuple):
     method: str
     c: str
     deeds: dict[str, str]
-    """What it does, by the operands' types. Other types give it a meaning of their own."""
+    """What it does, by the operands' types; the first that fits is used."""
 
 
 def _for(pairs: str, deed: str) -> dict[str, str]:
@@ -38,7 +39,9 @@ _OPERATORS = {
     "*": _Operator(
         "mul",
         "Multiply",
-        _for(_NUMBERS, "multiplies them") | _for("str:int list:int tuple:int", "repeats the first"),
+        _for("str:int list:int tuple:int", "repeats the first")
+        | _for("int:str int:list int:tuple int:bytes", "repeats the second")
+        | _for(_NUMBERS, "multiplies them"),
     ),
     "/": _Operator("truediv", "TrueDivide", _for(_NUMBERS, "divides the first by the second")),
     "//": _Operator("floordiv", "FloorDivide", _for(_NUMBERS, "divides, rounds down")),
@@ -59,17 +62,20 @@ _OPERATORS = {
     "^": _Operator("xor", "Xor", _bitwise("just one")),
 }
 # Both types matter: with another on the right, its reflected method may make a new object.
-_CHANGED_IN_PLACE = {"+=": ("list", "list"), "*=": ("list", "int")} | dict.fromkeys(
-    ("-=", "&=", "|=", "^="), ("set", "set")
-)
+_CHANGED_IN_PLACE = {
+    "+=": "list:list list:tuple list:str list:range",
+    "*=": "list:int",
+    "|=": "set:set dict:dict",
+    **dict.fromkeys(("-=", "&=", "^="), "set:set"),
+}
 _SIDES = ("left", "right")
 
 _SUBSCRIPT = story(
     "look up {in1} in {in0}",
-    when("in1=slice", "takes {in1} of {in0} and pushes {out0}."),
     when("in0=dict", "looks up the key {in1} in {in0} and pushes {out0}."),
+    when("in1=slice", "slices {in0} with {in1} and pushes {out0}."),
     *(
-        when(f"in0={kind}", "takes the item at index {in1} of {in0} and pushes {out0}.")
+        when(f"in0={kind}", "reads the item at index {in1} of {in0} and pushes {out0}.")
         for kind in ("list", "tuple", "str")
     ),
     "looks up {in1} in {in0} and pushes {out0}.",
@@ -91,9 +97,10 @@ def _binary(site: Site) -> Story:
         types: f"pops {{in0}} and {{in1}}, {deed} and pushes {{out0}}."
         for types, deed in operator.deeds.items()
     }
-    if pair := _CHANGED_IN_PLACE.get(symbol):
-        sentences[_operands(*pair)] = (
-            f"applies `{symbol}` {{in1}} to the {pair[0]} itself and pushes it, now {{out0}}."
+    for pair in _CHANGED_IN_PLACE.get(symbol, "").split():
+        changed = pair.partition(":")[0]
+        sentences |= _for(
+            pair, f"applies `{symbol}` {{in1}} to the {changed} itself and pushes it, now {{out0}}."
         )
     return story(
         f"work out {{in0}} `{symbol}` {{in1}}",
@@ -141,6 +148,19 @@ def _membership(site: Site) -> Story:
     )
 
 
+def _between(sentence: str, start: int) -> list[Case]:
+    """A slice's bounds are in two slots, with `None` for one that the code leaves out."""
+    first, last = taken(start), taken(start + 1)
+    no_first, no_last = f"in{start}=NoneType", f"in{start + 1}=NoneType"
+    bounds = {
+        f"{no_first}, {no_last}": "from the start to the end",
+        no_first: f"from the start to {last}",
+        no_last: f"from {first} to the end",
+        "": f"from {first} to {last}",
+    }
+    return [when(absent, sentence.replace("$bounds", words)) for absent, words in bounds.items()]
+
+
 def _unary(symbol: str, method: str, c: str) -> Story:
     return story(
         f"apply `{symbol}` to {{in0}}",
@@ -159,7 +179,8 @@ ENTRIES = {
     "BINARY_OP": Entry(
         "Pops two operands, applies the operator that its argument names and pushes the result. "
         "The operands' types decide what the operator means. A form such as `+=` lets the left "
-        "object change itself if it can, as a list can and a number cannot.",
+        "object change itself if it can, as a list can and a number cannot."
+        + (" The brackets of `xs[0]` count as an operator too." if SUBSCRIPT_IS_OPERATOR else ""),
         _binary,
         argrepr,
     ),
@@ -195,8 +216,8 @@ ENTRIES = {
     ),
     "TO_BOOL": Entry(
         "Replaces the top of the stack with `True` or `False`, as `bool(x)` would. `None`, zero "
-        "and empty containers count as false. An object with no `__bool__` is asked for its "
-        "length, and counts as true if it has none.",
+        "and empty containers count as false. An object with no `__bool__` is judged by its "
+        "`__len__`, and one with neither method counts as true.",
         story(
             "find out whether {in0} counts as true",
             when("in0=bool", "leaves {in0} as it is, since it is a `bool` already."),
@@ -215,6 +236,7 @@ ENTRIES = {
             "store {in0} at {in2} in {in1}",
             when("in1=dict", "stores {in0} under the key {in2} in {in1}."),
             when("in1=list, in2=int", "stores {in0} at index {in2} of {in1}."),
+            when("in2=slice", "assigns {in0} to the part of {in1} that {in2} selects."),
             "stores {in0} at {in2} in {in1}.",
             takes=("value", "container", "index or key"),
             method="__setitem__",
@@ -227,6 +249,7 @@ ENTRIES = {
             "delete what is at {in1} in {in0}",
             when("in0=dict", "deletes the key {in1} from {in0}."),
             when("in0=list, in1=int", "deletes the item at index {in1} of {in0}."),
+            when("in1=slice", "deletes the part of {in0} that {in1} selects."),
             "deletes what is at {in1} in {in0}.",
             takes=("container", "index or key"),
             method="__delitem__",
@@ -234,11 +257,11 @@ ENTRIES = {
         ),
     ),
     "BINARY_SLICE": Entry(
-        "Pops a container, a start and a stop, and pushes `container[start:stop]`. A bound that "
-        "the code leaves out is `None`.",
+        "Pops a container, a start and a stop, and pushes `container[start:stop]`. A slice of a "
+        "sequence ends just before the stop. A bound that the code leaves out is `None`.",
         story(
-            "slice {in0} from {in1} to {in2}",
-            "slices {in0} from {in1} to {in2} and pushes {out0}.",
+            "slice {in0} with the start {in1} and the stop {in2}",
+            *_between("slices {in0} $bounds and pushes {out0}.", start=1),
             takes=("container", "start", "stop"),
             method="__getitem__",
             c="" if SLICES_DIRECTLY else "PyObject_GetItem",
@@ -248,8 +271,8 @@ ENTRIES = {
         "Pops a value, a container, a start and a stop, and does `container[start:stop] = value`. "
         "A bound that the code leaves out is `None`.",
         story(
-            "assign {in0} to the slice from {in2} to {in3} of {in1}",
-            "assigns {in0} to the slice from {in2} to {in3} of {in1}.",
+            "assign {in0} to the part of {in1} with the start {in2} and the stop {in3}",
+            *_between("assigns {in0} to the part of {in1} $bounds.", start=2),
             takes=("value", "container", "start", "stop"),
             method="__setitem__",
             c="PyObject_SetItem",

@@ -5,8 +5,8 @@ from itertools import combinations
 from ...model import Instruction, Listing
 from ..version import ITERATORS_HAVE_INDEX
 from . import labels
-from .entry import Context, Entry, Labels, Site, Stories, Story, argrepr, story
-from .surroundings import after, origin
+from .entry import Context, Entry, Labels, Site, Stories, Story, argrepr, story, when
+from .surroundings import after, before, is_jump_target, origin
 
 _CONSTANT = "pushes the constant {out0}."
 _SHORTCUT = "pushes {out0}, to check that the name in the code still means this built-in."
@@ -23,6 +23,20 @@ _COMMON = {
 
 def _common_constant(site: Site) -> Story:
     return story("push a constant", _COMMON.get(site.context[0], _CONSTANT))
+
+
+def _pop_context(instruction: Instruction, listing: Listing) -> Context:
+    """Whether the value can only be the one that a `yield` gave back."""
+    previous = before(instruction, listing)
+    resumed = previous.opname == "RESUME" and (previous.arg or 0) & 3 == 1
+    return ("sent",) if resumed and not is_jump_target(instruction, listing) else ()
+
+
+def _pop(site: Site) -> Story:
+    if site.context:
+        return story("", "pops {in0}, which was sent in to resume this frame, and discards it.")
+    index = when("in0=raw integer", "pops the loop's index, {in0}, and discards it.")
+    return story("", *([index] if ITERATORS_HAVE_INDEX else []), "pops {in0} and discards it.")
 
 
 def _copy_context(instruction: Instruction, listing: Listing) -> Context:
@@ -123,7 +137,8 @@ ENTRIES = {
     "POP_TOP": Entry(
         "Removes the top slot of the stack. This is what becomes of a value that nothing uses, "
         "such as the result of a call that stands alone on its line.",
-        story("", "pops {in0} and discards it."),
+        _pop,
+        _pop_context,
     ),
     "COPY": Entry(
         "Pushes what is already in a slot of the stack; the argument counts from the top, which "

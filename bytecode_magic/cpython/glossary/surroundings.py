@@ -21,10 +21,12 @@ def after(instruction: Instruction, listing: Listing) -> Instruction:
 
 
 def origin(instruction: Instruction, listing: Listing, slot: int) -> tuple[Instruction, int] | None:
-    """Which instruction pushed one of the slots that this one takes, and as which of its own."""
-    if instruction.depth is None:
+    """Which instruction pushed a slot, and as which of its own.
+
+    Slot 0 is the lowest that this instruction takes, and negative ones lie under that.
+    """
+    if instruction.depth is None or (height := instruction.depth - instruction.takes + slot) < 0:
         return None
-    height = instruction.depth - instruction.takes + slot
     for earlier in _path_back(instruction, listing):
         if earlier.depth is None or earlier.opname == "PRECALL":
             continue
@@ -34,6 +36,10 @@ def origin(instruction: Instruction, listing: Listing, slot: int) -> tuple[Instr
         elif base + earlier.keeps <= height:
             return earlier, height - base
     return None
+
+
+def is_jump_target(instruction: Instruction, listing: Listing) -> bool:
+    return any(each.target == instruction.offset for each in listing.instructions)
 
 
 def _position(instruction: Instruction, listing: Listing) -> int:

@@ -11,6 +11,10 @@ _BORROWED = (
     "reference count."
 )
 _UNSET = "no value"
+_DELETED = (
+    "The object lives on if anything else refers to it. Besides `del`, the end of an "
+    "`except ... as e` block does this, to `e`."
+)
 
 
 def _local(site: Site) -> str:
@@ -28,7 +32,8 @@ def _load_fast(site: Site) -> Story:
 
 def _store_fast(site: Site) -> Stories:
     attempt = f"store {{in0}} in {_local(site)}"
-    emptied = f"pops {{in0}}, which leaves {_local(site)} with no value."
+    # Only the end of a comprehension stores NULL. A global of the same name keeps its value.
+    emptied = "pops {in0}, which leaves the comprehension's $name with no value."
     return [
         story(attempt, emptied, takes=(_UNSET,), given="in0=NULL"),
         story(attempt, f"pops {{in0}} and stores it in {_local(site)}."),
@@ -106,8 +111,7 @@ ENTRIES = {
         _store_name,
     ),
     "DELETE_NAME": Entry(
-        "Removes a name, in code outside any function. The object lives on if anything else "
-        "refers to it.",
+        f"Removes a name, in code outside any function. {_DELETED}",
         lambda site: _delete("the name $name" if site.kind == "class" else "the variable $name"),
     ),
     "LOAD_GLOBAL": Entry(
@@ -168,7 +172,7 @@ ENTRIES = {
         _store_two,
     ),
     "DELETE_FAST": Entry(
-        "Empties a local variable. The object lives on if anything else refers to it.",
+        f"Empties a local variable. {_DELETED}",
         _delete("the local variable $name"),
     ),
     "MAKE_CELL": Entry(
