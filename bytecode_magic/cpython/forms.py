@@ -8,7 +8,7 @@ from .version import VERSION
 class Form(NamedTuple):
     sentence: str
     cache: str = ""
-    """The cache entries that follow the counter, each as `name` or `name:units`; `_` is unused.
+    """The cache entries that follow the counter, each as `name` or `name:units`; `_` is not shown.
 
     `dis` has one set of names for a whole family, and those are wrong for many of its forms.
     """
@@ -24,8 +24,9 @@ def _arithmetic(kind: str, verb: str, method: str) -> Form:
     return Form(f"Assumes that both values are {kind}, and {verb} without looking up `{method}`.")
 
 
-def _item(container: str) -> Form:
-    return Form(f"Assumes {container} and an int index within it, and fetches the item directly.")
+def _item(container: str, verb: str = "fetches", negative: bool = False) -> Form:
+    index = "an int index within it" if negative else "an int index within it that is not negative"
+    return Form(f"Assumes {container} and {index}, and {verb} the item directly.")
 
 
 def _comparison(kind: str, jumps: bool = False) -> Form:
@@ -65,7 +66,11 @@ def _pair(first: str, second: str) -> Form:
 
 
 _SAME_CLASS = "Assumes that the object's class is the same as before and unchanged"
-_INTS = "small enough ints" if VERSION >= (3, 15) else "ints"
+# Every form's check for an int passes only those that fit in one digit of the C structure.
+_ONLY_SMALL_INTS = VERSION >= (3, 15)
+# The forms for lists count from the end too. Those for tuples and strings never do.
+_LISTS_COUNT_BACK = VERSION >= (3, 15)
+_INTS = "small enough ints" if _ONLY_SMALL_INTS else "ints"
 _FUNCTION, _METHOD = "a function", "a method of a built-in type"
 _ANY, _KEYWORDS = "positional arguments", "positional or keyword arguments"
 _STARTS = "and starts its frame directly"
@@ -90,9 +95,12 @@ _SUBSCRIPTS = {
         f"Assumes that the object's class has a `__getitem__` written in Python, {_STARTS}.",
         "type_version:2 func_version" if VERSION < (3, 12) else "",
     ),
-    "LIST_INT": _item("a list"),
-    "STR_INT": Form(
-        "Assumes a string and the int index of an ASCII character in it, and fetches that directly."
+    "LIST_INT": _item("a list", negative=_LISTS_COUNT_BACK),
+    "STR_INT": _item("an all-ASCII string")
+    if VERSION >= (3, 15)
+    else Form(
+        "Assumes a string and the int index, not negative, of an ASCII character in it, and "
+        "fetches that directly."
     ),
     "TUPLE_INT": _item("a tuple"),
 }
@@ -197,9 +205,7 @@ FORMS: dict[str, Form] = {
     "BINARY_OP_SUBSCR_LIST_SLICE": Form("Assumes a list and a slice, and copies those items."),
     "BINARY_OP_SUBSCR_USTR_INT": _item("a string that need not be all ASCII"),
     "STORE_SUBSCR_DICT": Form("Assumes a dict, and sets the key in it directly."),
-    "STORE_SUBSCR_LIST_INT": Form(
-        "Assumes a list and an int index within it, and replaces the item directly."
-    ),
+    "STORE_SUBSCR_LIST_INT": _item("a list", "replaces", negative=_LISTS_COUNT_BACK),
     "COMPARE_OP_FLOAT": _comparison("floats"),
     "COMPARE_OP_INT": _comparison("small enough ints"),
     "COMPARE_OP_STR": _comparison("strings"),
@@ -213,7 +219,10 @@ FORMS: dict[str, Form] = {
         "type_version:2",
     ),
     "TO_BOOL_BOOL": _truth("already `True` or `False`", "there is nothing to do"),
-    "TO_BOOL_INT": _truth("an int", "it only has to see whether that is zero"),
+    "TO_BOOL_INT": _truth(
+        "a small enough int" if _ONLY_SMALL_INTS else "an int",
+        "it only has to see whether that is zero",
+    ),
     "TO_BOOL_LIST": _truth("a list", "it only has to see whether that is empty"),
     "TO_BOOL_NONE": _truth("`None`", "the answer is `False`"),
     "TO_BOOL_STR": _truth("a string", "it only has to see whether that is empty"),

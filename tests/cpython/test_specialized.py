@@ -84,6 +84,31 @@ def test_an_index_is_the_place_of_the_name():
     assert cache(forms, "ATTR_MODULE")["index"] == list(vars(math)).index("pi")
 
 
+@pytest.mark.parametrize(
+    ("statement", "usual", "unusual", "caveat"),
+    [
+        ("[5, 6][x]", 0, -1, "not negative"),
+        ("[5, 6][x] = 7", 0, -1, "not negative"),
+        ("(5, 6)[x]", 0, -1, "not negative"),
+        ("'ab'[x]", 0, -1, "not negative"),
+        ("x[0]", "ab", "aé", "all-ASCII"),
+        ("x + 1", 1, 2**70, "small enough"),
+        ("if x < 1: pass", 1, 2**70, "small enough"),
+        ("if x: pass", 1, 2**70, "small enough"),
+    ],
+)
+def test_a_form_states_a_limit_exactly_when_it_has_it(statement, usual, unusual, caveat):
+    namespace, _ = warmed(f"def f(x={usual!r}):\n {statement}")
+    namespace["f"](unusual)
+    code = namespace["f"].__code__
+    forms = running(code, Compiled(code, Source("")).listing()).values()
+    specialised = [form for form in forms if form.state is State.SPECIALISED]
+    if not specialised:
+        pytest.skip("this version has no form for it")
+    (form,) = specialised
+    assert (caveat in form.sentence) == bool(form.misses)
+
+
 def test_cold_code_is_not_called_refused():
     _, forms = warmed("def f(a=2): return a ** a, a + a", runs=1)
     assert {form.state for form in forms} <= {State.FIXED, State.ROUTINE, State.COLD}
