@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..cpython.glossary import summary
 from ..cpython.listing import nested
-from ..cpython.specialized import Running, State, running
+from ..cpython.specialized import COUNTDOWN, Running, State, running
 from ..english import counted
 from ..model import Instruction, Listing
 from .compiled import Compiled, source_text
@@ -69,8 +69,8 @@ def _note(general: str, form: Running) -> str:
     sentences = [form.sentence, _NOTES.get(form.state, "").format(general)]
     if form.misses:
         sentences.append(
-            f"Its checks have failed {_times(form.misses)}, and each time the general `{general}` "
-            f"did the work. After {form.misses_left} more, CPython chooses again."
+            f"Its checks have failed {_times(form.misses)} since this form was chosen, and the "
+            f"general `{general}` did the work instead. {COUNTDOWN}"
         )
     elif form.state is State.SPECIALISED:
         sentences.append(f"If that is not so, the general `{general}` does the work.")

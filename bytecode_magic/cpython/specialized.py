@@ -28,6 +28,13 @@ _MISSES_ALLOWED = 53
 # The JIT compiler zeroes the counters of the code that it traces, which would look like misses.
 _COUNTS_MISSES = not (hasattr(sys, "_jit") and sys._jit.is_enabled())
 
+COUNTDOWN = "Each failure takes 1 from `counter`. " + (
+    "When that reaches 0, CPython gives this form up, and chooses again a little later."
+    if _HAS_WAITING_FORMS
+    else "Once that is 0, the next failure makes CPython choose again."
+)
+"""What the counter of a specialised form is for."""
+
 
 class State(Enum):
     FIXED = auto()
@@ -54,9 +61,7 @@ class Running(NamedTuple):
     cache: tuple[tuple[str, int], ...] = ()
     """The inline cache entries that are in use, by name. The counter is without its low bits."""
     misses: int = 0
-    """How often a specialised form's checks have failed; 0 if that is not known."""
-    misses_left: int = 0
-    """How many more failures make it choose again; 0 if that is not known."""
+    """How often a form's checks have failed since it was chosen; 0 if that is not known."""
 
 
 def running(code: CodeType, listing: Listing) -> dict[int, Running]:
@@ -102,7 +107,7 @@ def _read(live: bytes, instruction: Instruction) -> Running:
     left = raw if _HAS_WAITING_FORMS else counter + 1
     entries = (("counter", raw if _HAS_WAITING_FORMS else counter), *_entries(form, cache[2:]))
     misses = max(_MISSES_ALLOWED - left, 0) if _COUNTS_MISSES else 0
-    return Running(opname, State.SPECIALISED, sentence, entries, misses, left)
+    return Running(opname, State.SPECIALISED, sentence, entries, misses)
 
 
 def _entries(form: Form, cache: bytes) -> Iterator[tuple[str, int]]:

@@ -1,6 +1,7 @@
 """What the adaptive interpreter did is shown as it is, and looking changes none of it."""
 
 import dis
+import re
 import sys
 
 import pytest
@@ -62,12 +63,29 @@ def test_a_method_load_warms_up_and_gives_way(people):
     shaken = look(people)
     assert greet(shaken).cells[1].opname == WITH_VALUES
     assert "failed once" in greet(shaken).cells[1].note
-    assert "After 52 more" in greet(shaken).cells[1].note
     assert "did not expect" in shaken.verdict
 
     call(people, 51)
     assert greet(look(people)).cells[1].opname == WITH_VALUES
     call(people, 1)
+    assert greet(look(people)).cells[1].opname != WITH_VALUES
+
+
+def test_the_counter_runs_out_as_the_note_says(people):
+    call(people, 100)
+    people["p"].greet = lambda: "shadowed"
+    call(people, 1)
+    note = greet(look(people)).cells[1].note
+    counter = int(re.search(r"`counter` (\d+)", note)[1])
+    call(people, counter - 1)
+    assert re.search(r"`counter` 1\b", greet(look(people)).cells[1].note)
+    call(people, 1)
+    if "Once that is 0, the next failure" in note:
+        assert greet(look(people)).cells[1].opname == WITH_VALUES
+        assert "`counter` 0" in greet(look(people)).cells[1].note
+        call(people, 1)
+    else:
+        assert "When that reaches 0" in note
     assert greet(look(people)).cells[1].opname != WITH_VALUES
 
 
