@@ -199,6 +199,46 @@ _SAMPLES = {
         look()
         big, len(log)
     """,
+    "one object changed, others that show it": """
+        import collections, types
+        class Box:
+            def __init__(self, item): self.item = item
+        inner, table, box = [], {}, Box(0)
+        keys, nested, add = table.keys(), (Box([inner]), {"t": table}), inner.append
+        alias = other = inner
+        other = None
+        add(1)
+        list.append(inner, 2)
+        table["k"] = inner
+        space = types.SimpleNamespace(a=1)
+        fields, mine = vars(space), box.__dict__
+        fields["a"] = mine["item"] = 2
+        box.item = 3
+        box.__dict__["item"] = 4
+        late = Box(1)
+        late.__dict__["item"] = 5
+        queue = collections.deque([inner])
+        queue.popleft().clear()
+        for n, (a, b) in enumerate(zip(map(table.pop, ["k"]), [1])): pass
+        def local(xs):
+            held = [xs]
+            read = lambda: xs
+            cell = read.__closure__[0]
+            xs.append(held.pop() + xs.copy())
+            xs = 1
+            return cell.cell_contents
+        local(inner)
+    """,
+    "setters written in C": """
+        seen = {}
+        class K:
+            x = property(None, seen.__setitem__)
+        class L:
+            __setattr__ = seen.__setitem__
+        K().x = 1
+        L().y = 2
+        seen = sorted(seen.values())
+    """,
     "destructors": """
         class K:
             def __del__(self):
@@ -289,3 +329,42 @@ def generate(seed):
 
     body = [statement(Parts(2)) for _ in range(5)]
     return _PRELUDE + "\n".join(body) + "\n" + "{e}".format_map(Parts(2))
+
+
+_CHANGING_PRELUDE = """\
+from collections import defaultdict, deque
+class Box:
+    def __init__(self, item): self.item = item
+class Slim:
+    __slots__ = ("item",)
+xs, ys, d, e, s, q, box, slim = [], [0], {}, {"k": 0}, set(), deque(), Box(0), Slim()
+a = b = groups = defaultdict(list)
+"""
+_HELD = [
+    "xs", "ys", "d", "e", "s", "q", "box", "slim", "a", "b", "1", "2.5", "[{v}]", "({v},)",
+    "Box({v})", "{{'k': {v}}}", "d.values()", "e.items()", "xs.append", "box.__dict__", "vars(box)",
+]  # fmt: skip
+_CHANGES = [
+    "a = {v}", "b = {v}", "xs = [{v}]", "box = Box({v})", "d = box.__dict__", "xs.append({v})",
+    "ys[0] = {v}", "ys[1:] = [{v}]", "xs += [{v}]", "xs.clear()", "xs.reverse()", "del xs[:1]",
+    "d['item'] = {v}", "e['k'] = {v}", "e.update(j={v})", "e |= {{1: {v}}}", "s.add(len(xs))",
+    "q.appendleft({v})", "box.item = {v}", "slim.item = {v}", "list.insert(xs, 0, {v})",
+    "groups[len(xs)].append({v})", "ys.extend(map(xs.pop, [0][: len(xs)]))",
+    "(lambda xs: (xs, xs.append({v}), xs))(ys)", "[xs, xs.append({v}), [ys.append({v}), ys]]",
+    "for _, b in enumerate([{v}, {v}]): ys[0] = b",
+]  # fmt: skip
+
+
+def generate_changes(seed):
+    """A program that ties objects together in many ways, and changes them one at a time."""
+    chance = random.Random(seed)
+
+    class Parts(dict):
+        def __missing__(self, key):
+            return chance.choice(_HELD).format_map(self)
+
+    body = "\n".join(chance.choice(_CHANGES).format_map(Parts()) for _ in range(25))
+    if seed % 2:
+        names = "xs, ys, d, e, s, q, box, slim, a, b"
+        body = f"def main({names}):\n{indent(body, '    ')}\nmain({names})"
+    return _CHANGING_PRELUDE + body

@@ -1,7 +1,7 @@
 """Which slots and variables each instruction touches, and whether it can change an object."""
 
 import dis
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 
 from ..model import Instruction
 from . import version
@@ -134,6 +134,28 @@ ANYTHING = opnames("""
 """)
 
 
+class Aim(Enum):
+    """Where to find the one object that an instruction usually changes."""
+
+    CONTAINER = auto()
+    ATTRIBUTE = auto()
+    """The object whose attribute it sets or deletes."""
+    VARIABLE = auto()
+    """The cell in a variable's slot."""
+    CALL = auto()
+    """Whatever the callable is a method of."""
+
+
+_AIMS = {
+    **dict.fromkeys(FILLS_CONTAINER | {"BINARY_OP", "DELETE_SUBSCR"}, (Aim.CONTAINER, 0)),
+    **dict.fromkeys(("STORE_SLICE", "STORE_SUBSCR"), (Aim.CONTAINER, 1)),
+    **dict.fromkeys(("CALL", "CALL_KW"), (Aim.CALL, 0)),
+    "DELETE_ATTR": (Aim.ATTRIBUTE, 0),
+    "STORE_ATTR": (Aim.ATTRIBUTE, 1),
+    "STORE_DEREF": (Aim.VARIABLE, 0),
+}
+
+
 def stack_effect(opname: str, arg: int | None, jump: bool = False) -> int:
     """`dis.stack_effect`, corrected where it is not what the interpreter does."""
     if version.HAS_PRECALL and opname in ("PRECALL", "CALL"):
@@ -161,7 +183,17 @@ def reach(instruction: Instruction) -> Reach:
         return Reach.MOVES
     if opname in WRITES or (opname == "BINARY_OP" and instruction.argrepr.endswith("=")):
         return Reach.WRITES
-    return Reach.ANYTHING if opname in ANYTHING else Reach.READS
+    # Asking for `__dict__` can move an instance's attributes into a dict that is then at large.
+    exposes = instruction.names == ("__dict__",)
+    return Reach.ANYTHING if exposes or opname in ANYTHING else Reach.READS
+
+
+def aim(instruction: Instruction, base: int) -> tuple[Aim | None, int]:
+    """Its aim, and the slot to look in, given the slot of its first operand."""
+    kind, operand = _AIMS.get(instruction.opname, (None, 0))
+    if instruction.opname == "BINARY_OP" and reach(instruction) is Reach.READS:
+        return None, 0
+    return kind, (instruction.arg or 0) if kind is Aim.VARIABLE else base + operand
 
 
 def bound_slots(instruction: Instruction) -> tuple[int | None, ...]:

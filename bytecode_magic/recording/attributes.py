@@ -63,8 +63,8 @@ class Attributes:
     def learn(self, code: CodeType) -> None:
         self._mentioned.update(dict.fromkeys(_names_in(code)))
 
-    def of(self, instance: object) -> tuple[list[tuple[str, object]], bool]:
-        """The attributes found, and whether that is all of them."""
+    def of(self, instance: object) -> tuple[list[tuple[str, object]], bool, list[object]]:
+        """The attributes found, whether that is all of them, and what else the instance holds."""
         cls = type(instance)
         held = gc.get_referents(instance)
         if held and held[-1] is cls:
@@ -73,10 +73,10 @@ class Attributes:
             del held[0]
         names = self._found.setdefault(id(cls), [])
         if len(names) == len(held) and (usual := _as_usual(instance, names, held)) is not None:
-            return usual, True
+            return usual, True, []
         pairs, rest = _match(instance, names, held)
         if not rest:
-            return pairs, True
+            return pairs, True, []
         attempt = (id(instance), len(held), len(self._mentioned))
         if self._searched.get(id(cls)) != attempt:
             self._searched[id(cls)] = attempt
@@ -86,8 +86,8 @@ class Attributes:
         # Once something else has asked for `__dict__`, the values may sit in a real dict.
         for each in rest:
             if type(each) is dict and (entries := _entries(instance, each)) is not None:
-                return pairs + entries, len(rest) == 1 and len(each) <= _MOST
-        return pairs, not rest
+                return pairs + entries, len(rest) == 1 and len(each) <= _MOST, rest
+        return pairs, not rest, rest
 
 
 def _as_usual(

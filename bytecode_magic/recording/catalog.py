@@ -20,6 +20,8 @@ class Site:
     """What the recorder must know about an instruction, worked out once."""
 
     __slots__ = (
+        "aim",
+        "aimed_at",
         "base",
         "binds",
         "copies",
@@ -43,6 +45,7 @@ class Site:
         self.base = max(self.top - instruction.takes, variables)
         self.kept = self.base + instruction.keeps
         self.reach = effects.reach(instruction)
+        self.aim, self.aimed_at = effects.aim(instruction, self.base)
         self.copies = instruction.opname in effects.COPIES
         self.echoes = instruction.opname in effects.ECHOES
         self.binds: list[tuple[str, int]] = []

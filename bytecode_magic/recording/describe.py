@@ -5,7 +5,7 @@ objects whose exact type is known to be built in.
 """
 
 import weakref
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import islice
 from typing import Any
 
@@ -26,6 +26,10 @@ class Describer:
         self.attributes = Attributes()
         self.met_volatile = False
         """Set when it meets something that changes, or changes others, at any instruction."""
+        self.namespaces: Container[int] = ()
+        """The addresses of the dicts whose entries are variables on view."""
+        self.parts: list[int] = []
+        """The addresses of the other objects that the latest text depends on, scalars aside."""
         self._open: list[int] = []
         # By a class's address, which the weak reference shows to be still its own.
         self._writers: dict[int, tuple[weakref.ref[type], Writer]] = {}
@@ -34,6 +38,7 @@ class Describer:
         if scalar := SCALARS.get(id(type(value))):
             return _shorten(scalar(value, WIDTH), WIDTH)
         self._open.clear()
+        self.parts.clear()
         room = MESSAGE_WIDTH if issubclass(type(value), BaseException) else WIDTH
         text = _shorten(self.write(value, room), room)
         # A name can hold anything; `repr` has already escaped the rest.
@@ -46,6 +51,8 @@ class Describer:
             return scalar(value, room)
         if id(value) in self._open or len(self._open) == _DEEPEST:
             return "[...]" if cls is list else "{...}" if cls is dict else "..."
+        if self._open:
+            self.parts.append(id(value))
         self._open.append(id(value))
         known = self._writers.get(id(cls))
         if known is None or known[0]() is not cls:

@@ -15,11 +15,10 @@ that an interrupt cannot leave half of one. Objects are named by address and tex
     CATCH                               the next step is a handler, with the exception on top
     PRINT text                          output
     GAP                                 instructions ran that were not reported
-    CUT                                 the next step is past the limit: it only shows where the
-                                        one before it led
     FIRST_STEP - n                      a step at the n-th instruction of all the listings
 
-At a step, the written slots go on top of as much of the old stack as makes up its depth.
+At a step, the written slots go on top of as much of the old stack as makes up its depth. A
+recording that was cut short has one step more than it counts, to show where the last one led.
 """
 
 INTEGER = -1
@@ -31,7 +30,6 @@ UNWIND = -6
 CATCH = -7
 PRINT = -8
 GAP = -9
-CUT = -10
 FIRST_STEP = -16
 
 LARGEST_INTEGER = 2**53

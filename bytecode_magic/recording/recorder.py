@@ -11,6 +11,7 @@ from ..cpython import frames
 from ..cpython.effects import Reach
 from ..cpython.hooks import FRAME_DISTANCE, hooks_for
 from . import log, output
+from .aim import targets
 from .attributes import name_of
 from .catalog import Catalog, Entry, Site
 from .log import INTEGER, LARGEST_INTEGER
@@ -48,6 +49,7 @@ class Recorder:
         self._top: Activation | None = None
         self._scopes = 0
         self._globals: dict[int, Scope] = {}
+        self._describer.namespaces = self._globals
         self._paused: dict[int, tuple[Entry, Scope]] = {}
         self._outer: set[int] = set()
         """The frames that started the run. They resume too, if the cell has to wait."""
@@ -140,8 +142,12 @@ class Recorder:
             if not self._steps_left:
                 self._reach_limit(site)
                 return
+            if site.aim and (top.marks[-1][0] >= site.base or site.reach is _ANYTHING):
+                top.targets = targets(top, site)
             if site.tapped:
                 self.tapped = top.read(site.top - 1)
+            if self._stale and not self._careful:  # The collector has just run a finalizer.
+                self._look_again(top, site.top)
             top.last = site
             self._steps_left -= 1
             self._numbers.append(site.record)
@@ -151,19 +157,15 @@ class Recorder:
 
     def left(self, code: CodeType, offset: int, value: object) -> None:
         if self._top is not None and self._top.frame is _getframe(FRAME_DISTANCE):
-            self._numbers.append(log.LEAVE)
-            self._calls.pop()
-            self._top = self._calls[-1] if self._calls else None
+            self._leave(log.LEAVE)
 
     def unwound(self, code: CodeType, offset: int, error: BaseException | None) -> None:
         try:
             if self._top is not None and self._top.frame is _getframe(FRAME_DISTANCE):
                 text = "the exception" if error is None else self._describer.text(error)
                 kind = "unknown" if error is None else name_of(type(error))
-                self._numbers += (log.UNWIND, self.state.intern(text), self.state.intern(kind))
                 self._stale = True
-                self._calls.pop()
-                self._top = self._calls[-1] if self._calls else None
+                self._leave(log.UNWIND, self.state.intern(text), self.state.intern(kind))
         except BaseException as failure:
             if self._passes_on(failure):
                 raise
@@ -228,11 +230,17 @@ class Recorder:
         self._calls.append(self._top)
         self._hooks.follow(frame)
 
+    def _leave(self, *record: int) -> None:
+        self._numbers += record
+        self._calls.pop()
+        self._top = self._calls[-1] if self._calls else None
+
+    def _unsettled(self, top: Activation) -> bool:
+        return self._stale or top.epoch != self.state.epoch or self._describer.met_volatile
+
     def _risky(self, top: Activation, last: Site) -> bool:
-        for slot, temper, _ in reversed(top.marks):
-            if slot < last.base:
-                break
-            if last.reach and last.reach + temper >= _RISKY:
+        for _, temper, _ in top.operands(last) if last.reach else ():
+            if last.reach + temper >= _RISKY:
                 return True
         return last.reach is _ANYTHING
 
@@ -241,9 +249,11 @@ class Recorder:
 
         Returns the address of an operand that it may have pushed again as it was, or 0.
         """
-        if last.reach and self._risky(top, last):
-            self._stale = True
         marks, gone = top.marks, min(last.kept, site.top)
+        if last.aim and top.targets and not self._unsettled(top):
+            self.state.look_at_targets(top, gone, self._globals.values())
+        elif last.reach and self._risky(top, last):
+            self._stale = True
         address = 0
         while marks[-1][0] >= gone:
             address = marks.pop()[2]
@@ -294,7 +304,7 @@ class Recorder:
 
     def _reach_limit(self, site: Site) -> None:
         # This state is no step of its own, but it is what the last step led to.
-        self._numbers += (log.CUT, site.record)
+        self._numbers += (site.record,)
         self._stop(
             f"Recording stopped at the limit of {self._max_steps:,} steps, "
             "and the code went on unrecorded. --max-steps sets the limit."

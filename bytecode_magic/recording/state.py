@@ -4,11 +4,13 @@ Nothing here keeps one of those objects alive, and no remembered address is ever
 at an object again, we fetch it again from the slot or the namespace that holds it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from types import CellType, FrameType
 from typing import Any
 
 from ..cpython import frames
+from ..cpython.effects import Aim
 from ..cpython.frames import NULL, Marker
 from . import log
 from .attributes import name_of
@@ -21,12 +23,24 @@ from .temper import Temper, temper
 class Scope:
     """Variables, each with the address and text last logged for it."""
 
-    __slots__ = ("mapping", "number", "seen")
+    __slots__ = ("holders", "mapping", "number", "seen")
 
     def __init__(self, number: int, mapping: dict[str, Any] | None = None) -> None:
         self.number = number
         self.mapping = mapping
         self.seen: dict[str, tuple[int, str | None]] = {}
+        self.holders: dict[int, str] = {}
+        """By the address of what is not a scalar: the name last bound to it."""
+
+    def holder(self, address: int) -> str | None:
+        """A variable that is bound to an address now."""
+        name = self.holders.get(address)
+        if name is not None and self.seen[name][0] != address:
+            del self.holders[address]
+            name = next((name for name, seen in self.seen.items() if seen[0] == address), None)
+            if name is not None:
+                self.holders[address] = name
+        return name
 
 
 class Activation:
@@ -49,6 +63,15 @@ class Activation:
         """The slot, temper and address of everything on the stack that is not a scalar."""
         self.epoch = -1
         """The epoch in which its variables were last looked at."""
+        self.targets: tuple[int, ...] = ()
+        """All that its last instruction can change, if that has an aim and they are known."""
+
+    def operands(self, site: Site) -> list[tuple[int, int, int]]:
+        """The marks of the slots that an instruction works on."""
+        first = len(self.marks)
+        while self.marks[first - 1][0] >= site.base:
+            first -= 1
+        return self.marks[first:]
 
 
 class State:
@@ -56,10 +79,12 @@ class State:
         self.numbers: list[int] = []
         self.texts: dict[str, int] = {}
         self.epoch = 0
-        """Counts the moments at which any object may have changed."""
+        """Counts the moments at which objects may have changed."""
         self._describer = describer
-        # What is not a scalar, by address, as described since the epoch began.
+        # What is not a scalar, by address, as described since it could last have changed.
         self._fresh: dict[int, tuple[str, Temper]] = {}
+        # For an object, those among them whose text depends on it.
+        self._wholes: defaultdict[int, set[int]] = defaultdict(set)
         # The last text logged for it, which stays true while it stays in the same slot.
         self._logged: dict[int, str] = {}
 
@@ -67,8 +92,31 @@ class State:
         return self.texts.setdefault(text, len(self.texts))
 
     def new_epoch(self) -> None:
+        """Any object may have changed."""
         self.epoch += 1
         self._fresh.clear()
+        self._wholes.clear()
+
+    def look_at_targets(self, activation: Activation, top: int, scopes: Iterable[Scope]) -> None:
+        """Only a frame's targets may have changed. Slots from `top` up are about to be logged."""
+        changed = set(activation.targets)
+        for target in activation.targets:
+            changed.update(self._wholes.pop(target, ()))
+        for address in changed:
+            self._fresh.pop(address, None)
+        self.epoch = activation.epoch = self.epoch + 1
+        own, entry = activation.own, activation.entry
+        if activation.layered or (activation.last and activation.last.aim is Aim.VARIABLE):
+            self._look_at_variables(activation, settled=False)
+        for address in changed:
+            if not activation.layered and (name := own.holder(address)) is not None:
+                self._look(own, name, self._slot(activation, entry.slots.index(name)), True)
+            for scope in scopes:
+                if (name := scope.holder(address)) is not None:
+                    self.look_at_names(scope, (name,), True)
+        for slot, _, address in activation.marks:
+            if slot < top and address in changed:
+                self._look_at_slot(activation, slot, True)
 
     def push(self, activation: Activation, slot: int, value: object, on_view: bool) -> None:
         """Log a slot that an instruction wrote. An object already `on_view` is up to date."""
@@ -79,7 +127,7 @@ class State:
         # A variable's cell is loaded like a variable, but only its content is on view.
         known = self._fresh.get(address) if on_view and type(value) is not CellType else None
         if known is None:
-            known = self._fresh[address] = self._describer.text(value), temper(value)
+            known = self._study(value)
             self._describe(value, known[0])
         activation.marks.append((slot, known[1], address))
         self.numbers.append(address)
@@ -99,6 +147,8 @@ class State:
                 self._look(scope, name, value)
             else:
                 scope.seen[name] = (id(value), None)
+                if id(type(value)) not in SCALAR_TYPES:
+                    scope.holders[id(value)] = name
                 self.numbers += (log.BIND, scope.number, self.intern(name), id(value))
 
     def look_at_names(self, scope: Scope, names: Iterable[str], settled: bool = False) -> None:
@@ -113,9 +163,12 @@ class State:
         self._look_at_variables(activation, settled)
         for slot, _, _ in activation.marks[1:]:
             if slot < top:
-                value = activation.read(slot)
-                if (text := self._text(value, settled)) != self._logged.get(id(value)):
-                    self._describe(value, text)
+                self._look_at_slot(activation, slot, settled)
+
+    def _look_at_slot(self, activation: Activation, slot: int, settled: bool) -> None:
+        value = activation.read(slot)
+        if (text := self._text(value, settled)) != self._logged.get(id(value)):
+            self._describe(value, text)
 
     def _look_at_variables(self, activation: Activation, settled: bool) -> None:
         own, entry = activation.own, activation.entry
@@ -149,20 +202,26 @@ class State:
                 self.numbers += (log.BIND, scope.number, self.intern(name), 0)
             return
         # The address alone would not do: a new object can take the place of the old one.
-        text = self._text(value, settled)
+        if id(type(value)) in SCALAR_TYPES:
+            text = self._describer.text(value)
+        else:
+            text = self._text(value, settled)
+            scope.holders[id(value)] = name
         now = (id(value), text)
         if scope.seen.get(name) != now or self._logged.get(now[0], text) != text:
             scope.seen[name] = now
             self.numbers += (log.BIND, scope.number, self.intern(name), self._describe(value, text))
 
     def _text(self, value: object, settled: bool) -> str:
-        if id(type(value)) in SCALAR_TYPES:
-            return self._describer.text(value)
         # Once code has run, another object may have come to an address that was looked at.
-        known = self._fresh.get(id(value)) if settled else None
-        if known is None:
-            known = self._fresh[id(value)] = self._describer.text(value), temper(value)
-        return known[0]
+        return ((settled and self._fresh.get(id(value))) or self._study(value))[0]
+
+    def _study(self, value: object) -> tuple[str, Temper]:
+        address = id(value)
+        known = self._fresh[address] = self._describer.text(value), temper(value)
+        for part in self._describer.parts:
+            self._wholes[part].add(address)
+        return known
 
     def _describe(self, value: object, text: str) -> int:
         if type(value) is Marker:

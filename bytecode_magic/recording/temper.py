@@ -4,11 +4,14 @@ Describing everything on view after every instruction would be slow, so the reco
 when an instruction's operands could have changed something.
 """
 
+import gc
 import math
 import types
+from collections import deque
 from enum import IntEnum
 
 from .attributes import flags_of, mro_of
+from .scalars import SCALAR_TYPES
 from .writers import DICT_VIEWS
 
 
@@ -25,6 +28,7 @@ _IMMUTABLE_TYPE = 1 << 8
 _EXAMPLES: tuple[object, ...] = (
     *([], (), {}, {0}, frozenset(), slice(0), lambda: 0, (each for each in ""), types, int),
     *(iter([]), iter(()), iter({0}), reversed([]), *DICT_VIEWS, *map(iter, DICT_VIEWS)),
+    *(deque(), iter(deque())),
 )
 _PLAIN_TYPES = frozenset(id(type(example)) for example in _EXAMPLES)
 _PLAIN_FUNCTIONS = frozenset(
@@ -47,8 +51,24 @@ def temper(value: object) -> Temper:
         return Temper.PLAIN
     if cls is types.MethodType:
         return temper(value.__func__)  # type: ignore[attr-defined]
-    # Every type that C code defines is immutable, so this is a class of Python code throughout.
-    for base in mro_of(cls)[:-1]:
+    if (cls is enumerate or cls is zip) and _draws_on_plain_iterators(value):
+        return Temper.PLAIN
+    return Temper.PLAIN if is_python_class(cls) else Temper.WILFUL
+
+
+def is_python_class(cls: type) -> bool:
+    """Whether it has no base that is written in C, apart from `object`."""
+    # Every type that C code defines is immutable.
+    for base in mro_of(cls)[:-1]:  # noqa: SIM110 (a generator is slower)
         if flags_of(base) & _IMMUTABLE_TYPE:
-            return Temper.WILFUL
-    return Temper.PLAIN
+            return False
+    return True
+
+
+def _draws_on_plain_iterators(iterator: object) -> bool:
+    """Its iterators are among the things that it holds, or are in a tuple that it holds."""
+    for held in gc.get_referents(iterator):
+        for each in held if type(held) is tuple else (held,):
+            if (kind := id(type(each))) not in SCALAR_TYPES and kind not in _PLAIN_TYPES:
+                return False
+    return True

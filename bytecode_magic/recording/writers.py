@@ -2,6 +2,7 @@
 
 import collections
 import enum
+import gc
 import re
 import sys
 import types
@@ -54,7 +55,10 @@ def _entry(describer: "Describer", entry: tuple[object, object], room: int) -> s
 def _dict(describer: "Describer", mapping: dict[object, object], room: int) -> str:
     entries = list(islice(dict.items(mapping), MOST_ITEMS))
     # What `globals()` or a class body's `locals()` returns changes with every assignment.
-    if entries and type(key := entries[0][0]) is str and key in _NAMESPACE_OPENERS:
+    opener = entries[0][0] if entries else None
+    if (type(opener) is str and opener in _NAMESPACE_OPENERS) or id(
+        mapping
+    ) in describer.namespaces:
         describer.met_volatile = True
     return describer.enclose("{}", entries, dict.__len__(mapping), room, _entry)
 
@@ -110,6 +114,12 @@ def _record(
     return f"{name}({describer.join(pairs, total, room - len(name) - 2, _keyword)[0]})"
 
 
+def _namespace(describer: "Describer", namespace: types.SimpleNamespace, room: int) -> str:
+    describer.parts.append(id(mapping := vars(namespace)))
+    pairs = [pair for pair in islice(mapping.items(), MOST_ITEMS) if type(pair[0]) is str]
+    return _record(describer, "namespace", pairs, len(mapping) <= MOST_ITEMS, room)
+
+
 def _subtuple(describer: "Describer", items: tuple[object, ...], room: int) -> str:
     fields = inherited(type(items), "_fields")
     if type(fields) is not tuple or any(type(field) is not str for field in fields):
@@ -124,6 +134,7 @@ def _deque(describer: "Describer", items: Any, room: int) -> str:
 
 
 def _view(describer: "Describer", view: Any, room: int) -> str:
+    describer.parts += map(id, gc.get_referents(view))
     return describer.enclose("[]", view, len(view), room)
 
 
@@ -214,9 +225,7 @@ _EXACT: dict[int, Writer] = {
     id(types.WrapperDescriptorType): _descriptor,
     id(types.MethodWrapperType): _builtin,
     id(types.CellType): _cell,
-    id(types.SimpleNamespace): lambda describer, it, room: _record(
-        describer, "namespace", [p for p in vars(it).items() if type(p[0]) is str], True, room
-    ),
+    id(types.SimpleNamespace): _namespace,
     id(weakref.ref): _weak_reference,
     **{id(type(view)): _named(_view) for view in DICT_VIEWS},
 }
@@ -254,7 +263,9 @@ def writer_for(cls: type) -> Writer:
 
 
 def _instance(describer: "Describer", value: object, room: int) -> str:
-    return _record(describer, name_of(type(value)), *describer.attributes.of(value), room)
+    pairs, complete, others = describer.attributes.of(value)
+    describer.parts += map(id, others)
+    return _record(describer, name_of(type(value)), pairs, complete, room)
 
 
 def _opaque(describer: "Describer", value: object, room: int) -> str:

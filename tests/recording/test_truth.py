@@ -5,8 +5,12 @@ import gc
 
 import pytest
 
+from bytecode_magic import record
+from bytecode_magic.recording.describe import Describer
+from bytecode_magic.recording.program import collector_paused
+from bytecode_magic.recording.state import State
 from tests.oracle import record_and_check
-from tests.programs import SAMPLES, generate
+from tests.programs import SAMPLES, generate, generate_changes
 
 DATA = (int, float, str, bool, type(None))
 
@@ -59,3 +63,62 @@ def test_samples(name, script, capsys):
 @pytest.mark.parametrize("seed", range(120))
 def test_generated_programs(seed, capsys):
     compare(generate(seed), capsys)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_change_shows_in_everything_that_holds_the_object(seed):
+    assert record_and_check(generate_changes(seed)).error is None
+
+
+def test_a_namespace_that_is_itself_on_view_follows_its_variables():
+    source = "n = 1\nspace = globals()\nn = 2\nspace['n'] = 3\nn"
+    namespace = dict.fromkeys("nabcdefghijklm", 0)
+    assert record_and_check(source, namespace=namespace).result == 3
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "v{n}.append(1)",
+        "v{n}[0] += 1",
+        "v{n} += [1]",
+        "box.item = v{n}",
+        "table[{n}] = 1",
+        "seen.add({n})",
+        "for i, x in enumerate(v{n}): pass",
+    ],
+)
+def test_a_change_costs_the_same_however_many_variables_there_are(change, monkeypatch):
+    texts, text = [], Describer.text
+    monkeypatch.setattr(Describer, "text", lambda *given: texts.append(0) or text(*given))
+
+    def work(size):
+        texts.clear()
+        lines = (f"v{n} = [{n}]\n{change.format(n=n)}" for n in range(size))
+        setup = "class Box: pass\nbox, table, seen = Box(), dict(), set()\n"
+        assert record(setup + "\n".join(lines)).error is None
+        return len(texts)
+
+    assert work(100) < 11 * work(10)
+
+
+def test_a_finalizer_that_runs_inside_an_event_shows_at_once(monkeypatch):
+    source = """if True:
+        class Ring:
+            def __del__(self): gone.append(1)
+        gone, ring = [], Ring()
+        ring.me = ring
+        del ring
+        seen = [gone, 0.5, len(gone)]
+    """
+    push = State.push
+
+    def push_and_collect(state, activation, slot, value, on_view):
+        push(state, activation, slot, value, on_view)
+        if value == 0.5:
+            gc.collect()
+
+    monkeypatch.setattr(State, "push", push_and_collect)
+    with collector_paused():
+        trace = record_and_check(source)
+    assert trace.steps[-1].variables["seen"].text == "[[1], 0.5, 1]"
