@@ -126,6 +126,12 @@ def syntax_error(school):
     return notebook
 
 
+def flawed_metadata(school):
+    notebook = school.answered()
+    notebook.metadata.update(kernelspec={"name": "python3"}, language_info=None, authors="me")
+    return json.dumps(notebook).encode()
+
+
 def deleted_cells(school):
     return without(school.answered(), "cell-01", "check-waiting", "answer-padded", "check-tall")
 
@@ -139,6 +145,7 @@ CLASS = {
     "deleted-cells": (deleted_cells, ["padded"]),
     "edited-tests": (edited_tests, ["waiting", "columns", "padded", "tall"]),
     "endless-loops": (endless_loops, ["stack_size"]),
+    "flawed-metadata": (flawed_metadata, []),
     "other-python": (answered_elsewhere, []),
     "partly-right": (partly_right, ["in_order", "stack_size"]),
     "syntax-error": (syntax_error, ["waiting"]),

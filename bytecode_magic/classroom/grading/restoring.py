@@ -1,5 +1,6 @@
 """Read a submission, and make it ready to run."""
 
+import copy
 import io
 from functools import cache
 from pathlib import Path
@@ -30,12 +31,21 @@ class RestoreCells(NbGraderPreprocessor):  # type: ignore[misc]
         folder = course.format_path(course.source_directory, ".", about["assignment"])
         path = Path(folder, f"{about['notebook']}.ipynb")
         source = _source(path, path.stat().st_mtime_ns)
+        nb.metadata = _metadata(nb, source)
         remarks.begin(nb, Path(resources["metadata"]["path"], path.name))
         if mismatch := _mismatch(nb, source):
             remarks.remark(nb, self.log, about["student"], mismatch)
         nb.cells, nb.nbformat_minor = mend(nb, source), source.nbformat_minor
-        nb.metadata.pop("widgets", None)
         return nb, resources
+
+
+def _metadata(submitted: NotebookNode, source: NotebookNode) -> NotebookNode:
+    """The source's, since nbgrader gives up on a notebook that an editor has left a flaw in."""
+    metadata: NotebookNode = copy.deepcopy(source.metadata)
+    metadata.pop("widgets", None)
+    language = submitted.metadata.get("language_info") or {}
+    metadata.language_info = {"name": "python", "version": str(language.get("version", ""))}
+    return metadata
 
 
 def _mismatch(submitted: NotebookNode, source: NotebookNode) -> str:
