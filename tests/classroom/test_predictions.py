@@ -105,6 +105,7 @@ def test_right_however_it_is_written(exercise, answer):
         (WORDS, ["hi", 1], "real value is a string"),
         (LONE, "1", "a string"),
         (LONE, [True], "its type is `bool`"),
+        (CALL, [5, "biggest", 3, 9], "type is `builtin_function_or_method`. Write a function"),
         (CALL, [5, "max", 3, 9, "NULL"], "no NULL where you put one"),
         (CALL, ["NULL", 5, "max", 3, 9], "no NULL where you put one"),
         (CALL, [5, "NULL", "max", "NULL", 3, 9], "no NULL where you put one"),
@@ -163,6 +164,12 @@ def test_a_seed_moves_the_right_option_and_the_question_does_not_mark_it():
         assert choice.mark(f" ({letter.lower()}) ").status == "right"
         assert "order" not in as_text(choice.pose())
     assert letters == {"A", "B", "C"}
+
+
+def test_each_reason_says_which_expression_it_is_about():
+    first, second = PredictFold("q", ["(1 + 2) * 4", "2 ** 65"]).mark([True, False]).blocks
+    assert first.startswith("`(1 + 2) * 4` folds. ")
+    assert second.startswith("`2 ** 65` does not fold. ")
 
 
 def test_a_version_dependent_exercise_carries_no_points():

@@ -153,7 +153,11 @@ def longest(rng: Random) -> Exercise:
                 expect(n <= low, f"`{word!r} * {n}` does not fold. Try a smaller number.")
                 expect(n == low, f"`{word!r} * {n}` is not the last to fold. Try a larger number.")
             case _:
-                expect(False, f'Write it like this, with your own number: `"{word!r} * 10"`.')
+                expect(
+                    False,
+                    f'Write it like this, with your own number: `"{word!r} * 10"`. The outer '
+                    "quotes keep Python from working it out.",
+                )
 
     return WriteSource(
         "longest",

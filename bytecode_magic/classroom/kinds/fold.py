@@ -12,6 +12,7 @@ from ..exercise import Exercise, ExerciseError, Feedback, right, wrong
 from ..values import read_items, shown
 
 _WORDS = {"true": True, "yes": True, "false": False, "no": False}
+_FATES = {True: "folds", False: "does not fold"}
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,11 @@ class PredictFold(Exercise):
         ):
             if guess != folds:
                 return wrong(f"Look again at {code(text)}.", reason)
-        return right(*(reason for _, reason in self._verdicts))
+        if isinstance(self.source, str):
+            return right(self._verdicts[0][1])
+        # A reason may speak only of a part of its expression, or of none.
+        pairs = zip(self.source, self._verdicts, strict=True)
+        return right(*(f"{code(text)} {_FATES[folds]}. {why}" for text, (folds, why) in pairs))
 
     def _solution(self) -> str:
         return self._spell([folds for folds, _ in self._verdicts])

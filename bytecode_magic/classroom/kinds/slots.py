@@ -15,6 +15,7 @@ _OWN_NAME = re.compile(r"<(?:built-in |bound )?(?:function|method|class) '?([\w.
 
 class Slot(NamedTuple):
     text: str
+    type: str
     value: object
     """UNREADABLE for an object that has no literal."""
     names: tuple[str, ...]
@@ -74,7 +75,7 @@ def _slot(value: Value, variables: Mapping[str, Value]) -> Slot:
         bound = value.text.startswith(("<bound method", "<built-in method"))
         prefix = "bound method " if bound else ""
         names += [prefix + own[1].rpartition(".")[2], prefix + own[1]]
-    return Slot(value.text, read(value.text), tuple(names))
+    return Slot(value.text, value.type, read(value.text), tuple(names))
 
 
 @cache

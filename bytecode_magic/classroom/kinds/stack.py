@@ -16,6 +16,10 @@ from .slots import Stack, fit, is_null
 
 _USES_UP = ("POP_JUMP", "POP_TOP", "RETURN_VALUE")
 """These can carry an expression's position, although they come after its value is made."""
+_OBJECTS = (
+    'Write a function or other object as its name in quotes, such as `"len"`, and a bound method '
+    'as `"bound method append"`.'
+)
 
 
 @dataclass(frozen=True)
@@ -92,10 +96,7 @@ class PredictStack(Exercise):
         yield Code(tidy(self.source))
         yield "Answer with a list of the values, from the bottom of the stack to the top."
         if any(slot.value is UNREADABLE for slot in self._sides[0].slots):
-            yield (
-                'Write a function or other object as its name in quotes, such as `"len"`, and a '
-                'bound method as `"bound method append"`. You may leave out any `"NULL"`.'
-            )
+            yield f'{_OBJECTS} You may leave out any `"NULL"`.'
 
     def _mark(self, answer: object) -> Feedback:
         stack = self._sides[0]
@@ -155,6 +156,8 @@ class PredictStack(Exercise):
         index = next(index for index in range(size) if not slots[index].fits(items[index]))
         item = items[index]
         start = f"Counting from the bottom, value {index + 1} is not {shown(item)}."
+        if slots[index].value is UNREADABLE:
+            return f"{start} The real value's type is `{slots[index].type}`. {_OBJECTS}"
         if type(item) is str and item in self._step.variables:
             return f"{start} Loading a name pushes the object that it stands for, not the name."
         reason = type_slip(item, slots[index].value)
