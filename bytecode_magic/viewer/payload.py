@@ -1,8 +1,9 @@
 """Pack a view for the front end, whose `payload.js` unpacks it.
 
-The packed form is base64 of a zlib stream: one line of JSON, padding to a multiple of eight bytes,
-and the log's numbers as 64-bit integers, which the front end takes to be little-endian. Records go
-as arrays, in field order. Every output carries the front end that reads it, so the two match.
+The packed form is base64 of a zlib stream: one line of JSON, then the log's numbers as 64-bit
+integers. The lowest bytes of them all come first, then the second bytes, and so on, which
+compresses better. Records go as arrays, in field order. Every output carries the front end that
+reads it, so the two match.
 """
 
 import ast
@@ -10,7 +11,6 @@ import base64
 import dis
 import json
 import zlib
-from array import array
 from typing import Any
 
 from ..analysis.study import Study
@@ -28,7 +28,7 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import,
 Json = dict[str, Any]
 
 
-def deflate(*chunks: "bytes | array[int]", level: int) -> str:
+def deflate(*chunks: bytes, level: int) -> str:
     compressor = zlib.compressobj(level)
     pieces = [*map(compressor.compress, chunks), compressor.flush()]
     return base64.b64encode(b"".join(pieces)).decode()
@@ -37,10 +37,11 @@ def deflate(*chunks: "bytes | array[int]", level: int) -> str:
 @collector_paused()
 def pack(view: View) -> str:
     head = json.dumps(_head(view), separators=(",", ":"), check_circular=False).encode() + b"\n"
-    numbers = view.trace.log.numbers
+    numbers = view.trace.log.numbers.tobytes()
     # Packing hard is quick for a small cell, which is what notebooks are full of.
-    level = 6 if len(head) + 8 * len(numbers) < 100_000 else 2
-    return deflate(head + bytes(-len(head) % 8), numbers, level=level)
+    size = len(head) + len(numbers)
+    level = 6 if size < 100_000 else 4 if size < 1_000_000 else 2
+    return deflate(head, *(numbers[place::8] for place in range(8)), level=level)
 
 
 def _head(view: View) -> Json:

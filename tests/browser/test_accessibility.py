@@ -67,3 +67,20 @@ def test_tab_reaches_every_control(page, show, name):
         controls.evaluate_all("(all) => all.filter((it) => !it.reached).map((it) => it.outerHTML)")
         == []
     )
+
+
+def test_a_wide_pane_scrolls_from_the_keyboard(page, show):
+    show(f"x = 1  # {'wide ' * 60}")
+    source = page.get_by_role("group", name="Source")
+    source.press("Shift+ArrowRight")
+    assert source.evaluate("(it) => it.scrollLeft") > 0
+    assert page.locator(".counter").inner_text().startswith("step 1 of")
+
+
+@pytest.mark.parametrize("name", ["bytecode", "folds"])
+def test_a_screen_reader_is_told_each_lists_selected_row(page, show, name):
+    show(view_for(name))
+    box = page.get_by_role("listbox", name=name)
+    box.press("ArrowDown")
+    selected = box.get_by_role("option", selected=True)
+    assert box.get_attribute("aria-activedescendant") == selected.get_attribute("id") is not None

@@ -192,3 +192,29 @@ def test_an_evaluated_operand_keeps_its_value(page, tab):
     tab("Tree", "y = (a or b) or 3", namespace={"a": "", "b": 0})
     press(page, "Last")
     assert {("Name a", "done", "''"), ("BoolOp Or", "done", "0")} <= set(nodes(page))
+
+
+def test_a_name_that_is_read_is_not_said_to_be_bound(page, tab):
+    tab("Tree", "x = Store", namespace={"Store": 5})
+    expect(page.locator(".sentence")).to_have_text("Name Store gives 5.")
+    press(page, "Next")
+    expect(page.locator(".sentence")).to_have_text("Name x is bound to 5.")
+
+
+def test_the_keys_pass_over_instructions_that_were_folded_away(page, tab):
+    trace = tab("Folds", "day = 60 * 60 * 24\nweek = 7 * 24\nday")
+    real = [each for listing in trace.listings for each in listing.instructions]
+    sides = page.get_by_role("listbox", name="side by side")
+    reached = []
+    for _ in range(6):
+        sides.press("ArrowDown")
+        reached += (
+            sides.get_by_role("option", selected=True).locator(".opname").all_inner_texts()[:1]
+        )
+    assert reached == [each.opname for each in real if not each.bookkeeping]
+
+
+def test_a_fold_tints_only_the_rows_that_it_changed(page, tab):
+    tab("Folds", "60 * 60")
+    expect(page.locator(".sides .row.pointed")).to_have_count(3)
+    expect(page.locator(".sides .row.pointed:not(.differs)")).to_have_count(0)

@@ -188,3 +188,9 @@ def test_a_closures_variable_is_not_called_local(page, show):
     go_to(page, show("def f(a):\n    return (lambda b: a + b)(2)\nf(1)"), "BINARY_OP")
     headings = ["local to f.<lambda>", "from the function around it", "global"]
     expect(page.locator(".scope")).to_have_text(headings)
+
+
+def test_objects_that_only_look_alike_are_not_called_equal(page, show):
+    trace = show("xs = [0] * 99 + [1]\nxs = [0] * 99 + [2]")
+    go_to(page, trace, "STORE_NAME")
+    expect(page.locator(".variable .was")).to_have_text("another object")

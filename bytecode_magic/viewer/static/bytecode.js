@@ -3,7 +3,7 @@
 import { Arrows } from "./arrows.js";
 import { counted, el, panel } from "./dom.js";
 import { lastAtMost } from "./history.js";
-import { listKeys, Rows } from "./rows.js";
+import { listbox, listKeys, Rows } from "./rows.js";
 
 /** @import { Listing, Site } from "./payload.js" */
 /** @import { Pane, Session } from "./session.js" */
@@ -71,12 +71,7 @@ function linesOf(session, also) {
  */
 export function bytecodePane(session) {
   const { replay } = session;
-  const box = el("div", {
-    class: "scroller code listing",
-    role: "listbox",
-    "aria-label": "Bytecode",
-    tabindex: 0,
-  });
+  const box = listbox("Bytecode");
   const arrows = new Arrows();
   /** @type {Line[]} */
   let lines = [];
@@ -86,7 +81,7 @@ export function bytecodePane(session) {
   /** @param {number} index */
   const build = (index) => {
     const { heading, site, cache, number, opens } = lines[index];
-    const attributes = { role: "option", id: `row-${index}`, class: "row" };
+    const attributes = { role: "option", class: "row" };
     if (!site) return el("div", { ...attributes, class: "row heading" }, heading);
     const runs = replay.runs[site.index].length;
     const row = el(
@@ -108,14 +103,11 @@ export function bytecodePane(session) {
   };
   const decorate = () => {
     const current = session.site ? rowOf.get(session.site) : undefined;
+    rows.select(current ?? -1);
     for (const [index, row] of rows.built) {
-      const selected = `${index === current}`;
-      if (row.ariaSelected !== selected) row.ariaSelected = selected;
       const span = lines[index].site?.span;
       row.classList.toggle("pointed", Boolean(span && `${span}` === `${session.pointed?.span}`));
     }
-    if (rows.built.has(current ?? -1)) box.setAttribute("aria-activedescendant", `row-${current}`);
-    else box.removeAttribute("aria-activedescendant");
     box.classList.toggle("inspecting", Boolean(session.inspected));
     arrows.draw(rows.first, rows.end, current);
   };

@@ -6,6 +6,7 @@ import { button, el, replace, svg } from "./dom.js";
 /** @import { Walk } from "./walk.js" */
 
 const PLAY_INTERVAL = 900;
+const SCROLL_STEP = 80;
 const ICONS = {
   First: "M4 3v10M12 3L7 8l5 5",
   Previous: "M10 3L5 8l5 5",
@@ -84,11 +85,15 @@ export function controls(session, walk, keys) {
   keys.addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
     const pressing = event.key === " " && target.matches("button, input[type=checkbox]");
-    const modified = event.ctrlKey || event.metaKey || event.altKey || event.shiftKey;
-    if (!actions[event.key] || event.defaultPrevented || pressing || modified) return;
+    // The arrows are taken for stepping, so a wide pane needs another way to scroll.
+    const sideways = { ArrowLeft: -SCROLL_STEP, ArrowRight: SCROLL_STEP }[event.key];
+    const scroll = sideways ? () => target.scrollBy(sideways, 0) : undefined;
+    const action = event.shiftKey ? scroll : actions[event.key];
+    const modified = event.ctrlKey || event.metaKey || event.altKey;
+    if (!action || event.defaultPrevented || pressing || modified) return;
     event.preventDefault();
     event.stopPropagation();
-    actions[event.key]();
+    action();
   });
 
   const element = el(

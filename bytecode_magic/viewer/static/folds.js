@@ -4,7 +4,7 @@ import { bytecodePane } from "./bytecode.js";
 import { clamp, el, panel, prose } from "./dom.js";
 import { instructionStory } from "./narration.js";
 import { contains } from "./payload.js";
-import { listKeys, ROW_HEIGHT, Rows } from "./rows.js";
+import { listbox, listKeys, ROW_HEIGHT, Rows } from "./rows.js";
 import { sideBySide } from "./side.js";
 import { instructionMarking } from "./source.js";
 import { stepWalk } from "./walk.js";
@@ -93,8 +93,7 @@ function foldList(session, folds, current, show) {
     const nothing = el("div", "nothing", "It finds nothing to fold or rewrite in this code.");
     return { element: panel("folds", title, nothing), draw() {} };
   }
-  const box = el("div", { class: "scroller code listing", role: "listbox", "aria-label": "Folds" });
-  box.tabIndex = 0;
+  const box = listbox("Folds");
   box.style.height = `${Math.min(folds.length, 5.5) * ROW_HEIGHT + 6}px`;
   /** @type {(text: string, mark: [number, number]) => HTMLElement} */
   const marked = (text, [start, end]) => {
@@ -123,10 +122,7 @@ function foldList(session, folds, current, show) {
       row.addEventListener("mouseenter", () => session.point({ source: 0, span }));
       return row;
     },
-    () => {
-      const selected = index();
-      for (const [at, row] of rows.built) row.ariaSelected = `${at === selected}`;
-    },
+    () => rows.select(index()),
   );
   rows.reset(folds.length);
   box.addEventListener("mouseleave", () => session.point(null));
@@ -153,15 +149,17 @@ function twinsPane(session, twins, current) {
   const key = (it) => `${it?.opname} ${it?.offset} ${it?.span}`;
   const own = session.payload.sites.filter((site) => site.listing.source === 0);
   const sites = new Map(own.map((site) => [key(site), site]));
+  const siteAt = twins.rows.map(({ cells }) => sites.get(key(cells[0])));
   /** @type {Map<Site | null | undefined, number>} */
-  const rowOf = new Map(twins.rows.map(({ cells }, row) => [sites.get(key(cells[0])), row]));
+  const rowOf = new Map(siteAt.map((site, row) => [site, row]));
   /** @type {(act: (site: Site) => void) => (row: number) => void} */
   const withSite = (act) => (row) => {
-    const site = sites.get(key(twins.rows[row].cells[0]));
+    const site = siteAt[row];
     if (site) act(site);
   };
   const side = sideBySide(twins, {
     compact: true,
+    selectable: (row) => Boolean(siteAt[row]),
     select: withSite((site) => session.inspect(site)),
     choose: withSite((site) => session.visit(site)),
     point(row) {
@@ -172,10 +170,14 @@ function twinsPane(session, twins, current) {
   return {
     element: side.element,
     draw() {
-      const span = current()?.span;
+      const fold = current();
       /** @param {number} row */
-      const within = (row) =>
-        twins.rows[row].cells.some((cell) => span && cell?.span && contains(span, cell.span));
+      const within = (row) => {
+        const { cells, differs } = twins.rows[row];
+        // An instruction that only uses a folded value can have its position too.
+        if (!fold || (fold.kind === "fold" && !differs)) return false;
+        return cells.some((cell) => cell?.span && contains(fold.span, cell.span));
+      };
       side.draw(rowOf.get(session.site) ?? -1, within);
     },
   };

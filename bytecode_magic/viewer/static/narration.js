@@ -29,7 +29,7 @@ export function instructionStory(session) {
     specialMethod &&
       el(
         "span",
-        { title: "The special method that it calls" },
+        { title: "The special method that it stands for" },
         "uses ",
         el("code", "", specialMethod),
       ),

@@ -167,10 +167,13 @@ export function unpack(data) {
     listings.push(listing);
   }
 
-  const words = new DataView(data, Math.ceil(end / 8) * 8);
-  const numbers = new Float64Array(words.byteLength / 8);
-  for (let at = 0; at < numbers.length; at++) {
-    numbers[at] = words.getInt32(at * 8 + 4, true) * 2 ** 32 + words.getUint32(at * 8, true);
+  const count = (bytes.length - end) / 8;
+  const numbers = new Float64Array(count);
+  // From the highest byte down. That one carries the sign.
+  numbers.set(new Int8Array(data, end + 7 * count));
+  for (let place = 6; place >= 0; place--) {
+    const plane = bytes.subarray(end + place * count);
+    for (let at = 0; at < count; at++) numbers[at] = numbers[at] * 256 + plane[at];
   }
 
   const { tree, folding, comparison } = head;

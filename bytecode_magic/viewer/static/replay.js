@@ -30,6 +30,7 @@ const [INTEGER, DESCRIBE, BIND, ENTER, LEAVE, UNWIND, CATCH, PRINT, GAP] = [
   -1, -2, -3, -4, -5, -6, -7, -8, -9,
 ];
 const FIRST_STEP = -16;
+const MOST_RECENT = 40;
 export const UNKNOWN_ADDRESS = 1;
 
 export const [JUMPED, ENTERED, LEFT, RAISED, CAUGHT] = [1, 2, 4, 8, 16];
@@ -52,6 +53,9 @@ export class Replay {
   output = "";
   deepest = 0;
   tallest = 0;
+
+  /** @type {Map<string, Map<string, number>>} one step asks for the same variables many times */
+  #recent = new Map();
 
   /** @param {Payload} payload */
   constructor(payload) {
@@ -97,13 +101,16 @@ export class Replay {
    * @param {number} time
    */
   variables(scope, time) {
-    /** @type {Map<string, number>} */
-    const bound = new Map();
-    for (const [name, timeline] of this.scopes.get(scope) ?? []) {
-      const address = timeline.at(time);
-      if (address) bound.set(name, address);
-    }
-    return bound;
+    if (this.#recent.size > MOST_RECENT) this.#recent.clear();
+    return obtain(this.#recent, `${scope} ${time}`, () => {
+      /** @type {Map<string, number>} */
+      const bound = new Map();
+      for (const [name, timeline] of this.scopes.get(scope) ?? []) {
+        const address = timeline.at(time);
+        if (address) bound.set(name, address);
+      }
+      return bound;
+    });
   }
 
   /** @param {Payload} payload */

@@ -1,6 +1,6 @@
 // A scrolling list that only builds the rows near the window, so that length costs nothing.
 
-import { clamp, el } from "./dom.js";
+import { clamp, el, scroller } from "./dom.js";
 
 export const ROW_HEIGHT = 22;
 // A short list is built whole, so that the browser can search it and a screen reader can read it.
@@ -91,10 +91,32 @@ export class Rows {
     this.decorate();
   }
 
+  /**
+   * In a listbox, mark one row as the selected one, for the eye and for a screen reader.
+   * @param {number} selected -1 for none
+   */
+  select(selected) {
+    for (const [index, row] of this.built) {
+      const state = `${index === selected}`;
+      if (row.ariaSelected !== state) row.ariaSelected = state;
+    }
+    const row = this.built.get(selected);
+    if (!row) return this.box.removeAttribute("aria-activedescendant");
+    row.id = `${this.box.ariaLabel?.replaceAll(" ", "-")}-${selected}`;
+    this.box.setAttribute("aria-activedescendant", row.id);
+  }
+
   /** @param {number} top */
   #within(top) {
     return clamp(top, 0, Math.max(this.count * ROW_HEIGHT - this.#height, 0));
   }
+}
+
+/** @param {string} label */
+export function listbox(label) {
+  const box = scroller(label, "code listing");
+  box.setAttribute("role", "listbox");
+  return box;
 }
 
 /**

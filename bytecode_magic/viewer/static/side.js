@@ -2,7 +2,7 @@
 
 import { instructionParts } from "./bytecode.js";
 import { counted, el, prose } from "./dom.js";
-import { listKeys, Rows } from "./rows.js";
+import { listbox, listKeys, Rows } from "./rows.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { SideBySide } from "./payload.js" */
@@ -10,6 +10,7 @@ import { listKeys, Rows } from "./rows.js";
 /**
  * @typedef {object} SideOptions
  * @property {(row: number) => void} select
+ * @property {(row: number) => boolean} [selectable] the keys pass over the other rows
  * @property {(row: number) => void} choose
  * @property {(row: number | null) => void} point
  * @property {(column: number) => Child[]} [heading] more for the top of a column
@@ -38,9 +39,7 @@ export function sideBySide({ columns, rows: lines, verdict }, options) {
       ...(options.heading?.(column) ?? []),
     ),
   );
-  const label = "Instructions side by side";
-  const box = el("div", { class: "scroller code listing", role: "listbox", "aria-label": label });
-  box.tabIndex = 0;
+  const box = listbox("Instructions side by side");
   /** @type {(row: number) => boolean} */
   let marked = () => false;
   let selected = -1;
@@ -50,7 +49,7 @@ export function sideBySide({ columns, rows: lines, verdict }, options) {
   /** @param {number} index */
   const build = (index) => {
     const { cells, differs, heading } = lines[index];
-    const row = el("div", { class: "row", role: "option", id: `side-${index}` }, heading);
+    const row = el("div", { class: "row", role: "option" }, heading);
     row.classList.toggle("heading", Boolean(heading));
     row.classList.toggle("differs", differs);
     if (!heading) {
@@ -74,18 +73,18 @@ export function sideBySide({ columns, rows: lines, verdict }, options) {
     return row;
   };
   const rows = new Rows(box, build, () => {
-    for (const [index, row] of rows.built) {
-      row.ariaSelected = `${index === selected}`;
-      row.classList.toggle("pointed", marked(index));
-    }
-    if (rows.built.has(selected)) box.setAttribute("aria-activedescendant", `side-${selected}`);
-    else box.removeAttribute("aria-activedescendant");
+    rows.select(selected);
+    for (const [index, row] of rows.built) row.classList.toggle("pointed", marked(index));
   });
   rows.reset(lines.length);
   box.addEventListener("mouseleave", () => options.point(null));
   listKeys(
     box,
-    (direction) => lines[selected + direction] && options.select(selected + direction),
+    (direction) => {
+      let row = selected + direction;
+      while (lines[row] && options.selectable?.(row) === false) row += direction;
+      if (lines[row]) options.select(row);
+    },
     () => selected >= 0 && options.choose(selected),
   );
 

@@ -145,7 +145,7 @@ export function treeMode(session, tree) {
         "",
       ];
     } else if (moment && value && !fate) {
-      const verb = fields.includes("Store") ? " is bound to " : " gives ";
+      const verb = nodes[node].restarts ? " gives " : " is bound to ";
       [sentence, aside] = [[...subject, verb, el("code", "", value), "."], general];
     } else if (moment) [sentence, aside] = [told.sentence, `${type}: ${general}`];
     return { sentence, aside, more, general };

@@ -26,7 +26,8 @@ export function variablesPane(session, badges) {
   const row = (name, [now, was]) => {
     const changed = differs(now, was);
     let note = was ? `was ${was.text}` : "new";
-    if (now?.text === was?.text) note = "an equal object";
+    // Texts are cut short and leave things out, so two alike prove no equality.
+    if (now?.text === was?.text) note = "another object";
     return el(
       "div",
       changed ? "variable changed" : "variable",
