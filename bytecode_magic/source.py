@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
@@ -54,6 +54,12 @@ class Source:
         else:
             end_column = max(0, self._characters(end_line, end_column) + end.shift)
         return Span(start.first, column, end.last, end_column)
+
+    def span_of(self, node: Any) -> Span | None:
+        """Where a node of the syntax tree is, if it is of a kind that has a position."""
+        if not hasattr(node, "col_offset"):
+            return None
+        return self.span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
 
     def text(self, span: Span | None) -> str:
         """The characters that a span covers."""

@@ -6,10 +6,12 @@ from itertools import combinations
 from ..cpython.effects import LOADS_CONSTANT
 from ..cpython.glossary import summary
 from ..cpython.work import IDLE
+from ..english import counted, listed, quoted
 from ..model import Instruction, Listing
+from ..recording.program import collector_paused
 from .compiled import Compiled, source_text
-from .parts import Part, distinct, split_parts
-from .sameness import Snippet, asides, only_handlers_differ, same_work
+from .parts import distinct
+from .sameness import Snippet, asides, only_handlers_differ, only_order_differs, same_work
 from .sidebyside import (
     Cell,
     Column,
@@ -19,18 +21,16 @@ from .sidebyside import (
     SideBySide,
     align,
     cell_of,
-    counted,
-    listed,
     noted,
     sections,
     size,
+    spelled,
 )
-
-__all__ = ["Part", "compare_code", "split_parts"]
 
 _DIVIDED = "they are divided differently among statements or functions, which are compiled apart"
 
 
+@collector_paused()
 def compare_code(titles: Sequence[str], codes: Sequence[Sequence[Compiled]]) -> SideBySide:
     """Compare two or more columns, each the pieces of a program or the code of a function."""
     if len(codes) < 2 or len(titles) != len(codes):
@@ -159,6 +159,8 @@ def _how(names: Sequence[str], pair: Sequence[Snippet]) -> str:
     if not exact or (not renamed and unseen):
         aside = "Names aside, the" if exact else "The"
         return f"{aside} instructions match, but {unseen or _DIVIDED}."
+    if only_order_differs(*pair):
+        return "They are the same instructions, in another order."
     found = renamed if 0 < len(renamed) < len(exact) else exact
     aside = "Names aside, the" if found is renamed else "The"
     which = "only instruction that differs" if len(found) == 1 else "first difference"
@@ -172,7 +174,9 @@ def _how(names: Sequence[str], pair: Sequence[Snippet]) -> str:
     elif one and other:
         detail = f"{names[0]} has {_text(one)} where {names[1]} has {_text(other)}"
     else:
-        detail = f"{names[0] if one else names[1]} has an extra {_text(one or other)}"
+        text, owner = _text(one or other), names[0 if one else 1]
+        moved = len({sum(_text(each.cells[n]) == text for each in found) for n in (0, 1)}) == 1
+        detail = f"{owner} has {text} at another point" if moved else f"{owner} has an extra {text}"
     return f"{aside} {which}: {detail}."
 
 
@@ -189,9 +193,4 @@ def _unseen(pair: Sequence[Snippet]) -> str:
 
 
 def _text(cell: Cell | None) -> str:
-    if cell is None:
-        return ""
-    argument = cell.argrepr or ("" if cell.arg is None else str(cell.arg))
-    # A backtick in a constant would end the code mark early.
-    text = f"{cell.opname} {argument}".strip().replace("`", r"\x60")
-    return f"`{text}`"
+    return quoted(spelled(cell)) if cell else ""

@@ -1,14 +1,17 @@
-"""Code objects with their source, for the analyses that need more than a listing holds."""
+"""Compile and list code as a recording would, without running it."""
 
-from collections.abc import Iterable
+import ast
+from collections.abc import Iterable, Iterator
 from types import CodeType
 from typing import NamedTuple
 
-from ..cpython.listing import disassemble, kind_of
+from ..cpython.listing import disassemble, nested
 from ..model import Listing, ListingKind
-from ..recording.describe import text_of
-from ..recording.program import Program, compiler_silenced
+from ..recording.describe import Describer
+from ..recording.program import Echo, Piece, Program, compiler_silenced, plain_compiler, split
 from ..source import Source
+
+FILENAME = "<cell>"
 
 
 class Compiled(NamedTuple):
@@ -17,18 +20,31 @@ class Compiled(NamedTuple):
     code: CodeType
     source: Source
     kind: ListingKind | None = None
-    """Needed only for a piece of a cell, whose code looks like any module's."""
 
     def listing(self) -> Listing:
-        return disassemble(self.code, self.kind or kind_of(self.code), self.source, 0, text_of)
+        return disassemble(self.code, self.kind, self.source, 0, Describer().text)
+
+    def with_inner(self) -> Iterator["Compiled"]:
+        for code in nested(self.code):
+            yield self if code is self.code else Compiled(code, self.source)
 
 
-def compile_program(program: Program) -> list[Compiled]:
-    """Compile each piece without the compiler's warnings. Its errors are raised."""
+def program_of(source: Source, tree: ast.Module, script: bool, echo: Echo = "last_expr") -> Program:
+    compiler = plain_compiler(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    return split(source, FILENAME, tree, compiler, script, echo)
+
+
+def compile_program(program: Program, pieces: Iterable[Piece] | None = None) -> list[Compiled]:
+    """Compile its pieces, or others in their place. Errors are raised, and warnings are not."""
     with compiler_silenced():
         return [
-            Compiled(program.compile(piece), program.source, piece.kind) for piece in program.pieces
+            Compiled(program.compile(piece), program.source, piece.kind)
+            for piece in (program.pieces if pieces is None else pieces)
         ]
+
+
+def listings_of(codes: Iterable[Compiled]) -> list[Listing]:
+    return [each.listing() for outer in codes for each in outer.with_inner()]
 
 
 def source_text(codes: Iterable[Compiled]) -> str:

@@ -1,5 +1,6 @@
 """Decide whether two pieces of code do the same work, and in what else they differ."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from types import CodeType
@@ -156,6 +157,18 @@ def only_handlers_differ(one: Snippet, other: Snippet) -> bool:
     )
 
 
+def only_order_differs(one: Snippet, other: Snippet) -> bool:
+    ours, theirs = (
+        [
+            (each.opname, meaning)
+            for unit in snippet.working
+            for each, meaning in zip(unit.operations, snippet.meanings(unit, False), strict=True)
+        ]
+        for snippet in (one, other)
+    )
+    return ours != theirs and Counter(ours) == Counter(theirs)
+
+
 def asides(snippets: Sequence[Snippet]) -> list[str]:
     """What varies among snippets that do the same work."""
     traits = [_traits(snippet) for snippet in snippets]
@@ -192,5 +205,8 @@ def _traits(snippet: Snippet) -> dict[str, list[object]]:
         "function names": [functions],
         # The variable that holds a function is covered by the function's name.
         "variable names": [variables, [numbers.get(name, name) for name in variables]],
+        "the numbering of constants": [
+            [each.arg for each in shown if each.opname in work.CONSTANT]
+        ],
         "docstrings": [[work.docstring(unit.code) for unit in units]],
     }

@@ -72,21 +72,18 @@ class Section(NamedTuple):
     items: list[Item]
 
 
-def side_by_side(titles: Sequence[str], listings: Sequence[Sequence[Listing]]) -> SideBySide:
-    """Align one column of listings for each title.
-
-    A listing holds only the shortened text of a constant, so this verdict speaks of rows.
-    `compare.compare_code` can say whether the work is the same.
-    """
+def side_by_side(
+    titles: Sequence[str], listings: Sequence[Sequence[Listing]], verdict: str
+) -> SideBySide:
+    """Align one column of listings for each title."""
     columns = [sections(each) for each in listings]
-    rows = align(columns)
-    marked = sum(row.differs for row in rows)
-    total = sum(not row.heading for row in rows)
-    verdict = "The listings match row for row."
-    if marked:
-        verdict = f"The listings differ in {marked:,} of {counted(total, 'row')}."
     heads = (Column(title, count=size(each)) for title, each in zip(titles, columns, strict=True))
-    return SideBySide(tuple(heads), rows, verdict)
+    return SideBySide(tuple(heads), align(columns), verdict)
+
+
+def spelled(each: Instruction | Cell) -> str:
+    """An instruction's name, with what its argument means."""
+    return f"{each.opname} {each.argrepr or ('' if each.arg is None else each.arg)}".rstrip()
 
 
 def cell_of(instruction: Instruction) -> Cell:
@@ -208,12 +205,3 @@ def _idle(item: Item) -> bool:
 def _keys(item: Item) -> Keys:
     opname = item.cell.opname
     return (opname, item.meaning), opname, opname.partition("_")[0]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(words: Sequence[str]) -> str:
-    """Join words as a sentence does: "a, b and c"."""
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..cpython.glossary import summary
-from ..cpython.listing import nested
 from ..cpython.specialized import COUNTDOWN, Running, State, running
 from ..english import counted
 from ..model import Instruction, Listing
@@ -31,9 +30,8 @@ def specialization(codes: Sequence[Compiled]) -> SideBySide:
     """
     everything: dict[int, Compiled] = {}
     for outer in codes:
-        for code in nested(outer.code):
-            inner = outer if code is outer.code else Compiled(code, outer.source)
-            everything.setdefault(id(code), inner)
+        for each in outer.with_inner():
+            everything.setdefault(id(each.code), each)
 
     rows: list[Row] = []
     found: list[Running] = []

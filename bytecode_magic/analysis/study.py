@@ -4,9 +4,9 @@ import ast
 from functools import cached_property
 
 from ..model import Trace
-from ..recording.program import compiler_silenced, parse_quietly
+from ..recording.program import parse_quietly
+from .compiled import compile_program, listings_of, program_of
 from .folding import Fold, folds_in, unfolded
-from .folding.compiling import listings_of, program_of
 from .sidebyside import SideBySide, side_by_side
 from .tree import Attribution, Tree, attribute, flatten
 
@@ -37,9 +37,7 @@ class Study:
                 around.body.append(statement)
                 functions += found
         # A default value is compiled with the code around its function, so that is compiled too.
-        program = program_of(self.source, around, script=False)
-        with compiler_silenced():
-            listings = [each for piece in program.pieces for each in listings_of(program, piece)]
+        listings = listings_of(compile_program(program_of(self.source, around, script=False)))
         inner = {id(each) for node in functions for each in list(ast.walk(node))[1:]}
         functions = [node for node in functions if id(node) not in inner]
         self.folds = [
@@ -64,8 +62,8 @@ class Study:
         if not (twin := unfolded(self.source, module, self.folds, self.trace.script, real)):
             return None
         others = [each for each in twin.listings if self.whole or not each.top_level]
-        table = side_by_side(["Really runs", "Without folding"], [self.listings, others])
-        return table._replace(verdict=twin.label)
+        titles = ["Really runs", "Without folding"]
+        return side_by_side(titles, [self.listings, others], twin.label)
 
 
 def _first_line(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> int:

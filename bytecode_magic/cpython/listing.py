@@ -31,16 +31,24 @@ def nested(code: CodeType) -> Iterator[CodeType]:
         pending.extend(each for each in reversed(code.co_consts) if type(each) is CodeType)
 
 
-def kind_of(code: CodeType) -> ListingKind:
+def _kind_of(code: CodeType) -> ListingKind:
     if code.co_flags & inspect.CO_OPTIMIZED:
         return "function"
     return "module" if code.co_name == "<module>" else "class"
 
 
 def disassemble(
-    code: CodeType, kind: ListingKind, source: Source, index: int, show: Callable[[object], str]
+    code: CodeType,
+    kind: ListingKind | None,
+    source: Source,
+    index: int,
+    show: Callable[[object], str],
 ) -> Listing:
-    """List `code`, which was compiled from `source`, with `show` giving each constant's text."""
+    """List `code`, which was compiled from `source`, with `show` giving each constant's text.
+
+    `kind` is needed only for a piece of a cell, whose code looks like any module's.
+    """
+    kind = kind or _kind_of(code)
     shown = tuple(_Shown(show(constant)) for constant in code.co_consts)
     bytecode = dis.Bytecode(code.replace(co_consts=shown))
     raw = list(bytecode)

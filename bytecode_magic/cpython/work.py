@@ -14,7 +14,8 @@ from . import effects, version
 IDLE = frozenset({"NOP", "EXTENDED_ARG"})
 """The instructions that do no work of their own."""
 
-_CONSTANT = frozenset(dis.opname[opcode] for opcode in dis.hasconst)
+CONSTANT = frozenset(dis.opname[opcode] for opcode in dis.hasconst)
+"""Those whose argument is a position in the table of constants."""
 _LOCAL = frozenset(dis.opname[opcode] for opcode in (*dis.haslocal, *dis.hasfree))
 _GLOBAL = effects.USES_GLOBAL | effects.USES_NAME
 _CALLING_FLAGS = (
@@ -62,7 +63,7 @@ def operations(code: CodeType, listing: Listing) -> list[Operation]:
     for each, following in zip(working, [*working[1:], working[-1]], strict=True):
         opname, constant = each.opname, None
         operand: Hashable = each.arg
-        if opname in _CONSTANT:
+        if opname in CONSTANT:
             constant = code.co_consts[each.arg or 0]
             operand = _exact(constant, ordered=following.opname != "CONTAINS_OP")
         elif opname in _LOCAL or each.target is not None:

@@ -57,9 +57,7 @@ async def run_async(request: Request) -> object:
 def _prepare(request: Request, allow_await: bool) -> tuple[Run, Comparison | None]:
     """Everything that can be refused is refused here, before anything runs."""
     options = request.options
-    if options.compare and request.is_line:
-        raise UsageError("on one line, --compare takes the names of functions: %dis f, g")
-    parts = experiments.parts_of(request) if options.compare else []
+    comparing = options.compare and request.parts
     failure = None
     try:
         program = request.program(allow_await)
@@ -67,7 +65,7 @@ def _prepare(request: Request, allow_await: bool) -> tuple[Run, Comparison | Non
         failure = error.with_traceback(None)
     if failure is not None:
         pass_on(failure)
-    comparison = experiments.compare_parts(request, parts) if parts else None
+    comparison = experiments.compare_parts(request) if comparing else None
     namespaces = request.shell.user_global_ns, request.local_names
     steps = None if options.specialized else options.max_steps
     return Run(program, namespaces[0], steps, options.into, namespaces[1]), comparison

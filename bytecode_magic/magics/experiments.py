@@ -7,9 +7,7 @@ from types import CodeType
 from IPython.core.error import UsageError
 
 from ..analysis.compare import compare_code
-from ..analysis.compiled import Compiled, compile_program
-from ..analysis.folding.compiling import program_of
-from ..analysis.parts import Part, split_parts
+from ..analysis.compiled import Compiled, compile_program, program_of
 from ..analysis.specialization import specialization
 from ..analysis.versions import other_versions
 from ..cpython.listing import nested
@@ -22,16 +20,9 @@ from ..viewer.view import Comparison
 from .request import Request
 
 
-def parts_of(request: Request) -> list[Part]:
-    try:
-        return split_parts(request.text)
-    except ValueError as error:
-        raise UsageError(str(error)) from None
-
-
-def compare_parts(request: Request, parts: Sequence[Part]) -> Comparison:
+def compare_parts(request: Request) -> Comparison:
     """Each part is compiled as if it were a cell of its own."""
-    columns = []
+    parts, columns = request.parts, []
     for part in parts:
         source = Source(part.text, request.shell.transform_cell(part.text))
         try:

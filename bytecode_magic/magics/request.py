@@ -2,9 +2,13 @@
 
 import ast
 from dataclasses import dataclass
+from functools import cached_property
 from types import CodeType
 from typing import Any
 
+from IPython.core.error import UsageError
+
+from ..analysis.parts import Part, split_parts
 from ..recording.program import Echo, Program, split
 from ..source import Source
 from .options import Options
@@ -20,6 +24,16 @@ class Request:
     local_names: dict[str, Any]
     variables_before: dict[str, Any]
     """Kept only for timing parts, which have to start again from there."""
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """What `--compare` sets side by side."""
+        if self.is_line:
+            raise UsageError("on one line, --compare takes the names of functions: %dis f, g")
+        try:
+            return split_parts(self.text)
+        except ValueError as error:
+            raise UsageError(str(error)) from None
 
     def program(self, allow_await: bool) -> Program:
         """Transform, parse and name the text as the shell does a plain cell's."""

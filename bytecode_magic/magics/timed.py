@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 
-from ..analysis.parts import split_parts
-from ..analysis.repeating import TimedPart, time_parts
-from ..analysis.timing import TimingGroup, time_folds
+from ..analysis.timing import TimedPart, TimingGroup, time_folds, time_parts
 from ..recording.program import compiler_silenced
 from ..viewer.view import View
 from .request import Request
@@ -24,7 +22,7 @@ def with_timings(request: Request, view: View) -> View:
 
 
 def _time_parts(request: Request, view: View) -> TimingGroup:
-    shell, parts = request.shell, split_parts(request.text)
+    shell, parts = request.shell, request.parts
     timed = [
         TimedPart(
             title, shell.transform_cell(text).lstrip(), range(line, line + text.count("\n") + 1)

@@ -6,7 +6,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from ..cpython import effects, flow, frames
-from ..cpython.listing import disassemble, kind_of, nested
+from ..cpython.listing import disassemble, nested
 from ..model import Instruction, Listing, ListingKind
 from ..source import Source
 from . import log
@@ -133,7 +133,7 @@ class Catalog:
         for each in nested(code):
             if self._known(each):
                 continue
-            own_kind = kind if kind and each is code else kind_of(each)
+            own_kind = kind if each is code else None
             listing = disassemble(each, own_kind, self.sources[index], index, self.describer.text)
             entry = Entry(each, listing, len(self.listings), self._sites)
             self.describer.attributes.learn(each)

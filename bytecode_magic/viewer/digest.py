@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from ..analysis.sidebyside import Cell, SideBySide
+from ..analysis.sidebyside import Cell, SideBySide, spelled
 from ..analysis.study import Study
 from ..analysis.timing import Timing, TimingGroup, duration
 from ..analysis.tree.values import numbered, produced
@@ -73,17 +73,13 @@ def _plain(sentence: str) -> str:
     return sentence.replace("`", "")
 
 
-def _instruction(each: Instruction | Cell) -> str:
-    return f"{each.opname} {each.argrepr or ('' if each.arg is None else each.arg)}".rstrip()
-
-
 def _visible(listing: Listing) -> list[Instruction]:
     return [each for each in listing.instructions if not each.bookkeeping]
 
 
 def _bytecode(trace: Trace, most: int) -> list[Table]:
     steps = _steps(trace, most)
-    listed = [_instruction(each) for listing in trace.listings for each in _visible(listing)]
+    listed = [spelled(each) for listing in trace.listings for each in _visible(listing)]
     # Code that ran straight through is its own listing.
     straight = not steps.more and [row[2] for row in steps.rows] == listed
     return [steps] if straight else [_listing(trace, most), steps]
@@ -100,7 +96,7 @@ def _steps(trace: Trace, most: int) -> Table:
         sentence = step.sentence
         if step.entered and step.after is None and not step.raised:
             sentence = f"{step.opname} runs other code, whose steps follow."
-        return str(number), place, _instruction(step.instruction), stack(step.after), sentence
+        return str(number), place, spelled(step.instruction), stack(step.after), sentence
 
     shown = (step for step in first_steps(trace, 10 * most) if not step.instruction.bookkeeping)
     columns = ("step", "line", "instruction", "stack afterwards (top on the right)", "what happens")
@@ -117,7 +113,7 @@ def _listing(trace: Trace, most: int) -> Table:
                 number = str(each.span.line) if each.span and each.span.line != line else ""
                 line = each.span.line if each.span else line
                 depth = "" if each.depth is None else str(each.depth)
-                yield number, str(each.offset), _instruction(each), depth
+                yield number, str(each.offset), spelled(each), depth
 
     columns = ("line", "offset", "instruction", "stack depth before")
     return _table("Bytecode", columns, rows(), most)
@@ -173,7 +169,7 @@ def _side_by_side(title: str, table: SideBySide, most: int) -> Table:
     def text(cell: Cell | None) -> str:
         if cell and cell.arg is not None and cell.argrepr:
             return f"{cell.opname} {cell.arg} ({cell.argrepr})"
-        return _instruction(cell) if cell else ""
+        return spelled(cell) if cell else ""
 
     blank = [""] * (len(table.columns) - 1)
     rows = (

@@ -69,7 +69,7 @@ class Stepper(anywidget.AnyWidget):
 
     def _send_page(self, content: object, buffers: object) -> None:
         if content == "page" and not self._page:
-            self.keys = [*self.keys, "layout"]
+            self.keys.append("layout")
             self.send_state("layout")
             self._page = self._html(None)
 

@@ -63,6 +63,14 @@ def test_the_same_work(one, other, apart):
     assert verdict == f"The bytecode is identical{apart and ' apart from '}{apart}."
 
 
+def test_a_visible_difference_in_numbering_is_admitted():
+    result = compare("def f():\n 2.5 ** 2\n return 0.5", "def f():\n pass\n return 0.5")
+    numbers = [[cell.arg for cell in row.cells] for row in result.rows if all(row.cells)]
+    shown = any(len(set(each)) > 1 for each in numbers)
+    assert result.verdict.startswith("The bytecode is identical")
+    assert ("the numbering of constants" in result.verdict) == shown
+
+
 def test_table_indices_are_seen_through():
     result = compare(f"def f():\n{FLOATS} return 0.25", "def f():\n return 0.25")
     assert result.verdict.startswith("The bytecode is identical apart from `NOP`s")
@@ -126,6 +134,8 @@ def run_order(source):
     [
         ("x = a + b", "x = a - b", "only .* “A” has `BINARY_OP \\+` where “B” has `BINARY_OP -`"),
         ("x = a", "x = -a", "2 instructions and “B” has 3.* “B” has an extra `UNARY_NEGATIVE`"),
+        ("f(a + b)", "f(b + a)", "the same instructions, in another order.$"),
+        ("f(a, -b, 1)", "f(-a, b, 2)", "^(?!.*extra).* at another point"),
         ("p.greet()", "m()", "LOAD_(ATTR|METHOD) greet|PUSH_NULL"),
         ("def f(a): return a + 1", "def g(b): return b - 1", "Names aside, the only"),
         (f"x = '{LONG}a'", f"x = '{LONG}b'", "a part that is not shown"),
@@ -168,7 +178,9 @@ def test_functions():
 def test_moving_code_down_changes_only_line_numbers(name):
     result = compare(SAMPLES[name], "#\n" * 300 + SAMPLES[name])
     assert re.fullmatch(
-        "The bytecode is identical apart from (`EXTENDED_ARG`s and )?line numbers.", result.verdict
+        "The bytecode is identical apart from (`EXTENDED_ARG`s and )?line numbers.",
+        # A class's line number is one of its constants, unless it is small.
+        result.verdict.replace(" and the numbering of constants", ""),
     )
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from bytecode_magic.analysis.compiled import compile_program, listings_of, program_of
 from bytecode_magic.analysis.folding import Fold, folds, folds_in, unfolded
-from bytecode_magic.analysis.folding.compiling import listings_of, program_of
 from bytecode_magic.model import Listing
 from bytecode_magic.source import Source
 
@@ -26,7 +26,7 @@ def prepared(
     source = Source(text, code)
     tree = ast.parse(source.code)
     program = program_of(source, tree, script)
-    listings = [each for piece in program.pieces for each in listings_of(program, piece)]
+    listings = listings_of(compile_program(program))
     return source, tree, listings, folds_in(source, tree, listings)
 
 
@@ -307,15 +307,16 @@ def test_the_twin_is_really_compiled_with_names(script: bool) -> None:
     assert twin
     assert ast.dump(tree, include_attributes=True) == before
     assert before == ast.dump(ast.parse(source.code), include_attributes=True)
-    assert list(twin.names.values()) == ["60", "24", "2.5", "2", "1"]
-    assert "var_24" in twin.names
-    assert "var_60" not in twin.names
+    names = {
+        name for listing in twin.listings for each in listing.instructions for name in each.names
+    }
+    assert {"var_60_no2", "var_24", "var_2_5", "var_2", "var_1"} <= names
     assert [(each.name, each.kind) for each in twin.listings] == [
         (each.name, each.kind) for each in listings
     ]
     products = [each for each in twin.listings[0].instructions if each.argrepr == "*"]
     assert [source.text(each.span) for each in products] == ["60 * 60", "60 * 60 * 24"]
-    assert "never run" in twin.label
+    assert "does not run it" in twin.label
 
 
 def test_there_is_no_twin_without_a_fold() -> None:

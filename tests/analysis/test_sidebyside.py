@@ -11,7 +11,9 @@ from bytecode_magic.analysis.sidebyside import side_by_side
 
 
 def table(*sources):
-    return side_by_side("ABCD"[: len(sources)], [record(s, run=False).listings for s in sources])
+    return side_by_side(
+        "ABCD"[: len(sources)], [record(s, run=False).listings for s in sources], ""
+    )
 
 
 def marked(result):
@@ -53,7 +55,6 @@ def test_equal_listings_have_no_marks_and_no_bookkeeping():
     assert [row.cells[0].opname for row in result.rows] == ["LOAD_NAME", "STORE_NAME"] * 2
     assert not marked(result)
     assert [column.count for column in result.columns] == [4, 4]
-    assert result.verdict == "The listings match row for row."
 
 
 def test_an_extra_instruction_gets_a_gap():

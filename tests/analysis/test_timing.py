@@ -3,27 +3,21 @@
 import pytest
 
 from bytecode_magic.analysis.folding import folds
-from bytecode_magic.analysis.timing import (
-    MOST_FOLDS,
-    Case,
-    Timing,
-    duration,
-    measure,
-    time_folds,
-    verdict,
-)
+from bytecode_magic.analysis.timing.folds import MOST_FOLDS, time_folds
+from bytecode_magic.analysis.timing.measuring import Case, measure
+from bytecode_magic.analysis.timing.results import Timing, duration, ranking, verdict
 
 BRIEF = 0.01
 
 
 def around(label: str, centre: float, step: float) -> Timing:
-    return Timing(label, tuple(centre + step * n for n in range(-5, 6)), 100)
+    return Timing(label, tuple(centre + step * n for n in range(-5, 6)))
 
 
 def test_median_and_spread_ignore_an_outlier() -> None:
-    timing = Timing("a", (10, 11, 12, 13, 14, 15, 16, 17, 900), 1)
-    assert (timing.median, timing.bounds, timing.spread) == (14, (11.5, 16.5), 5)
-    assert Timing("a", (10, 11, 900), 1).bounds == (10, 900)
+    timing = Timing("a", (10, 11, 12, 13, 14, 15, 16, 17, 900))
+    assert (timing.median, timing.bounds) == (14, (11.5, 16.5))
+    assert Timing("a", (10, 11, 900)).bounds == (10, 900)
 
 
 def test_a_clear_difference_in_either_order() -> None:
@@ -32,10 +26,24 @@ def test_a_clear_difference_in_either_order() -> None:
     assert verdict(fast, slow) == verdict(slow, fast) == expected
 
 
+def test_several_are_ranked_in_one_pass() -> None:
+    timings = [
+        around("c", 31, 1),
+        Timing("d", (), "KeyError()"),
+        around("a", 10, 0),
+        around("b", 30, 1),
+    ]
+    assert ranking(timings) == (
+        "Fastest first: `a` takes 10.0 ns. `b` takes 30.0 ns, 3.0 times as long as `a`. "
+        "`c` takes 31.0 ns, within the noise of `b`. "
+        "`d` could not be timed: it raised `KeyError()`."
+    )
+
+
 def test_noise() -> None:
     assert "within the noise" in verdict(around("a", 10, 1), around("b", 13, 1))
     assert "within the noise" in verdict(around("a", 100, 0), around("b", 103, 0))
-    assert "too few" in verdict(Timing("a", (1.0,), 1), around("b", 30, 0))
+    assert "too few" in verdict(Timing("a", (1.0,)), around("b", 30, 0))
 
 
 def test_units() -> None:
@@ -60,7 +68,6 @@ def test_cases_take_turns() -> None:
         "assert '''a\nb''' == 'a\\nb'",
         "print(x)",
         "# nothing",
-        compile("x = x + 1", "", "exec"),
     ],
 )
 def test_a_notebook_s_globals(statement: str, capsys: pytest.CaptureFixture[str]) -> None:
@@ -90,12 +97,6 @@ def test_an_error_spoils_only_its_own_case(statement: str, error: str) -> None:
 def test_an_interrupt_stops_the_timing() -> None:
     with pytest.raises(KeyboardInterrupt):
         measure([Case("a", "raise KeyboardInterrupt")], BRIEF)
-
-
-def test_bad_arguments() -> None:
-    assert measure([]) == []
-    with pytest.raises(ValueError, match="positive"):
-        measure([Case("a", "pass")], seconds=0)
 
 
 def test_each_outermost_fold_is_timed_once() -> None:

@@ -25,7 +25,7 @@ def view_for(name):
         return View(trace, quiz=True)
     if name != "comparison":
         return View(trace, name)
-    table = side_by_side(["one", "two"], [trace.listings, record("x = 1").listings])
+    table = side_by_side(["one", "two"], [trace.listings, record("x = 1").listings], "They differ.")
     timings = TimingGroup(
         "x", (Timing("a", (1, 2, 3)), Timing("b", (4, 5, 6))), "A verdict.", "Note."
     )

@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from bytecode_magic import record
+from bytecode_magic.analysis.timing import Timing, TimingGroup
+from bytecode_magic.viewer.view import View
 from tests.programs import SAMPLES
 
 WALK = """(viewer) => {
@@ -194,3 +196,13 @@ def test_objects_that_only_look_alike_are_not_called_equal(page, show):
     trace = show("xs = [0] * 99 + [1]\nxs = [0] * 99 + [2]")
     go_to(page, trace, "STORE_NAME")
     expect(page.locator(".variable .was")).to_have_text("another object")
+
+
+def test_all_timings_share_one_scale(page, show):
+    groups = [
+        TimingGroup(name, (Timing(name, (time,) * 3),), "")
+        for name, time in [("a", 20), ("b" * 30, 40)]
+    ]
+    show(View(record("1"), timings=tuple(groups)))
+    short, long = (bar.bounding_box()["width"] for bar in page.locator(".bar").all())
+    assert long == pytest.approx(2 * short, abs=1)

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...cpython.folding import NOT_CONSTANT, constant_of
+from ...english import quoted
 from .excerpt import Change
-from .parts import Part, Survey, is_literal, is_not, quoted
+from .parts import Part, Survey, is_literal, is_not
 from .records import Fate
 
 _OPERATORS = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Subscript)

@@ -7,6 +7,7 @@ from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
+from ...english import shortened
 from ...source import Source, Span
 
 _CONTEXT = 60
@@ -37,14 +38,7 @@ _START, _END = attrgetter("start"), attrgetter("end")
 
 
 def span_of(source: Source, node: ast.expr | ast.stmt | ast.pattern) -> Span:
-    found = source.span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
-    return found or Span(node.lineno, 0, node.lineno, 0)
-
-
-def shortened(text: str, room: int) -> str:
-    """The text, without its middle if it is longer than `room`."""
-    half = (room - 3) // 2
-    return text if len(text) <= room else f"{text[:half]} … {text[-half:]}"
+    return source.span_of(node) or Span(node.lineno, 0, node.lineno, 0)
 
 
 def removal(text: str) -> Change:

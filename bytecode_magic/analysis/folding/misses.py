@@ -13,7 +13,8 @@ from ...cpython.folding import (
     Guard,
     guard_against,
 )
-from .parts import Part, Survey, is_not, quoted
+from ...english import quoted
+from .parts import Part, Survey, is_not
 
 _LATER = "So the work is left until the code runs."
 _UNKNOWN = "The compiler leaves this until the code runs, and we know of no reason why."

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from ...cpython.folding import Emitted
+from ...english import quoted, shortened
 from ...model import Listing, Value
 from ...recording.describe import Describer
 from ...source import Source, Span
-from .excerpt import Change, Excerpt, shortened, span_of
+from .excerpt import Change, Excerpt, span_of
 from .records import Fate, Fold, Kind
 
 _LONGEST_SOURCE = 400
@@ -77,11 +78,6 @@ def is_literal(node: ast.AST) -> bool:
 
 def is_not(node: ast.AST) -> bool:
     return type(node) is ast.UnaryOp and type(node.op) is ast.Not
-
-
-def quoted(code: str) -> str:
-    """Code for a sentence. A backtick or a line break in it can only be inside a string."""
-    return "`" + code.replace("`", r"\x60").replace("\n", r"\n") + "`"
 
 
 class Survey:

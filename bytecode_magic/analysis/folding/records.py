@@ -1,7 +1,6 @@
 """The frozen records that describe folding."""
 
 import ast
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -56,5 +55,3 @@ class Unfolded(NamedTuple):
     listings: tuple[Listing, ...]
     """Their spans point into the cell as it was typed."""
     label: str
-    names: Mapping[str, str]
-    """Each name that was made up, with the text of the literal that it stands for."""

@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
+from ...english import quoted
 from ...model import Value
 from .constants import become, truth
 from .excerpt import removal
-from .parts import Part, Survey, is_not, quoted
+from .parts import Part, Survey, is_not
 
 _OPPOSITES: dict[type[ast.cmpop], str] = {
     ast.Is: "is not",

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...model import Listing
-from ...recording.program import compiler_silenced
+from ...recording.program import collector_paused, compiler_silenced
 from ...source import Source, Span
-from .compiling import FILENAME, listings_of, program_of
+from ..compiled import FILENAME, compile_program, listings_of, program_of
 from .constants import truth
 from .excerpt import removal
 from .expressions import examine
@@ -32,6 +32,7 @@ _ALWAYS_WORK = (
 )
 
 
+@collector_paused()
 def folds(source: str, script: bool = False) -> list[Fold]:
     """What the compiler folds in `source`, what it nearly folds, and what else it rewrites.
 
@@ -48,9 +49,8 @@ def folds(source: str, script: bool = False) -> list[Fold]:
         raise TypeError(f"the source must be a str, not {type(source).__name__}")
     with compiler_silenced():
         tree = ast.parse(source, FILENAME)
-        program = program_of(Source(source), tree, script)
-        listings = [each for piece in program.pieces for each in listings_of(program, piece)]
-    return folds_in(program.source, tree, listings)
+    program = program_of(Source(source), tree, script)
+    return folds_in(program.source, tree, listings_of(compile_program(program)))
 
 
 def folds_in(source: Source, tree: ast.Module, listings: Sequence[Listing]) -> list[Fold]:

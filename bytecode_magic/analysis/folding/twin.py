@@ -9,9 +9,8 @@ from typing import Any, TypeVar, cast
 from ...cpython.folding import constant_of
 from ...model import Listing
 from ...recording.describe import text_of
-from ...recording.program import compiler_silenced
 from ...source import Source
-from .compiling import listings_of, program_of
+from ..compiled import compile_program, listings_of, program_of
 from .parts import is_literal
 from .records import Fold, Unfolded
 
@@ -19,7 +18,7 @@ _Node = TypeVar("_Node", bound=ast.AST)
 
 _LABEL = (
     "Python cannot switch folding off, so this is the same code compiled again with a made-up "
-    "variable in place of each literal that was folded. It was never run."
+    "variable in place of each literal that was folded. The stepper does not run it."
 )
 _PATTERNS = " A `case` pattern cannot use a variable that way, so its constants stay folded."
 
@@ -119,22 +118,21 @@ def unfolded(
         return None
     twin = Twin(found, re.findall(r"\w+", source.code))
     listings: list[Listing] = []
-    with compiler_silenced():
-        silenced = bool(real) and all(listing.kind != "expression" for listing in real)
-        program = program_of(source, tree, script, "none" if silenced else "last_expr")
-        groups = _by_statement(real)
-        lines = {fold.node.lineno for fold in found if fold.folded}  # type: ignore[attr-defined]
-        for position, piece in enumerate(program.pieces):
-            if len(groups) == len(program.pieces) and _untouched(piece.tree, lines):
-                listings += groups[position]
-                continue
-            # The real cell has no listing for a statement that does not compile, either.
-            with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-                listings += listings_of(program, piece._replace(tree=twin.copy(piece.tree)))
-    names = {name: text_of(value) for name, value in twin.values.items()}
-    if not names or not listings:
+    silenced = bool(real) and all(listing.kind != "expression" for listing in real)
+    program = program_of(source, tree, script, "none" if silenced else "last_expr")
+    groups = _by_statement(real)
+    lines = {fold.node.lineno for fold in found if fold.folded}  # type: ignore[attr-defined]
+    for position, piece in enumerate(program.pieces):
+        if len(groups) == len(program.pieces) and _untouched(piece.tree, lines):
+            listings += groups[position]
+            continue
+        # The real cell has no listing for a statement that does not compile, either.
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            hidden = piece._replace(tree=twin.copy(piece.tree))
+            listings += listings_of(compile_program(program, [hidden]))
+    if not twin.values or not listings:
         return None
-    return Unfolded(tuple(listings), _LABEL + _PATTERNS * twin.has_patterns, names)
+    return Unfolded(tuple(listings), _LABEL + _PATTERNS * twin.has_patterns)
 
 
 def _by_statement(listings: Sequence[Listing]) -> list[list[Listing]]:

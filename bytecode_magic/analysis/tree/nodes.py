@@ -110,7 +110,7 @@ def flatten(module: ast.Module, source: Source, folds: Sequence[Fold]) -> Tree:
                 type(original).__name__,
                 field,
                 parent,
-                span_of(original, source),
+                source.span_of(original),
                 " ".join(gist[:6]),
                 ", ".join(fields[:12]),
                 block,
@@ -136,10 +136,3 @@ def _fields(node: ast.AST) -> Iterator[tuple[str, int | None, object]]:
                 yield name, position, each
         else:
             yield name, None, value
-
-
-def span_of(node: ast.AST, source: Source) -> Span | None:
-    if not hasattr(node, "col_offset"):
-        return None
-    placed: ast.expr = node  # type: ignore[assignment]
-    return source.span(placed.lineno, placed.col_offset, placed.end_lineno, placed.end_col_offset)

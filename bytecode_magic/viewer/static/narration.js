@@ -26,13 +26,7 @@ export function instructionStory(session) {
   if (!site) return { sentence: ["There is no code here."], aside: "", more: [], general: "" };
   const { general, specialMethod, cFunction, docsUrl, sourceUrl } = site.explanation;
   const more = [
-    specialMethod &&
-      el(
-        "span",
-        { title: "The special method that it stands for" },
-        "uses ",
-        el("code", "", specialMethod),
-      ),
+    specialMethod && el("span", "", "classes define it with ", el("code", "", specialMethod)),
     cFunction && el("span", "", "in C ", el("code", "", cFunction)),
     docsUrl && linkTo("docs", docsUrl),
     sourceUrl && linkTo("C source", sourceUrl),

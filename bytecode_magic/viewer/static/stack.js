@@ -105,15 +105,16 @@ function pile(list, note, values, ifEmpty, build) {
 }
 
 /**
- * Make tall piles fit: first with one line to a slot, then by leaving out the lowest slots.
+ * Make tall piles fit: with fewer lines to a slot, and at last by leaving out the lowest slots.
  * @param {HTMLElement} box
  * @param {HTMLElement[]} lists
  */
 function fit(box, lists) {
   const spills = (/** @type {HTMLElement} */ list) => list.offsetHeight > box.clientHeight;
-  box.classList.remove("tight");
-  if (!box.clientHeight || !lists.some(spills)) return;
-  box.classList.add("tight");
+  for (const lines of ["all", "3", "2", "1"]) {
+    box.dataset.lines = lines;
+    if (!box.clientHeight || !lists.some(spills)) return;
+  }
   for (const list of lists.filter(spills)) {
     const slots = /** @type {HTMLElement[]} */ ([...list.children]);
     const room = Math.max(Math.floor(box.clientHeight / (slots[0].offsetHeight + 2)) - 1, 1);

@@ -1,4 +1,4 @@
-// Timings as strips of dots, one for each sample, on a scale that starts at zero.
+// Timings as strips of dots, one for each sample, all on one scale that starts at zero.
 
 import { el, panel, prose } from "./dom.js";
 
@@ -7,13 +7,18 @@ import { el, panel, prose } from "./dom.js";
 /** @param {TimingGroup[]} groups */
 export function timingsPanel(groups) {
   const caption = el("span", "caption", "dots are samples; the bar is their median");
-  return panel("timings", ["Time for one run", caption], ...groups.map(chart));
+  const medians = groups.flatMap(({ timings }) => timings.map(({ median }) => median));
+  // A single slow sample must not squeeze the rest into a corner.
+  const limit = 1.5 * Math.max(...medians, 1e-3);
+  const charts = el("div", "charts", ...groups.flatMap((group) => chart(group, limit)));
+  return panel("timings", ["Time for one run", caption], charts);
 }
 
-/** @param {TimingGroup} group */
-function chart({ title, timings, verdict, note }) {
-  // A single slow sample must not squeeze the rest into a corner.
-  const limit = 1.5 * Math.max(...timings.map(({ median }) => median), 1e-3);
+/**
+ * @param {TimingGroup} group
+ * @param {number} limit the time at the right-hand end of a strip
+ */
+function chart({ title, timings, verdict, note }, limit) {
   const share = (/** @type {number} */ time) => `${(100 * Math.min(time, limit)) / limit}%`;
   const rows = timings.flatMap(({ label, samples, median, text }) => [
     el("span", { class: "code", title: label }, label),
@@ -25,12 +30,10 @@ function chart({ title, timings, verdict, note }) {
     ),
     el("span", "figure", text),
   ]);
-  return el(
-    "div",
-    "chart",
+  return [
     title && el("div", "code subject", title),
-    el("div", "strips", ...rows),
+    ...rows,
     el("div", "", ...prose(verdict)),
     note && el("p", "was", ...prose(note)),
-  );
+  ];
 }

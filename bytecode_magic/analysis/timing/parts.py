@@ -2,12 +2,12 @@
 
 import ast
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ..model import Step, Trace
-from .folding.parts import quoted
-from .timing import Case, Timing, TimingGroup, measure, verdict
+from ...english import quoted
+from ...model import Step, Trace
+from .measuring import Case, measure
+from .results import TimingGroup, ranking
 
 _NOTE = (
     "Each part ran many times in a loop, whose own small cost is included. What it printed was "
@@ -30,7 +30,8 @@ def time_parts(
     after: Mapping[str, Any],
 ) -> TimingGroup:
     """`before` and `after` are the notebook's variables on either side of the recorded run."""
-    carried = sorted({name for part in parts for name in _carried(part.code)} & after.keys())
+    each_carries = [_carried(part.code) for part in parts]
+    carried = sorted(set().union(*each_carries) & after.keys())
     namespace = {**after, **{name: before[name] for name in carried if name in before}}
     # Every part pays for the same resets, so that they favour none.
     saving = "".join(f"_timed_{name} = {name}\n" for name in carried)
@@ -41,15 +42,10 @@ def time_parts(
     note = _NOTE
     if carried:
         note += f" Each turn first put {', '.join(map(quoted, carried))} back."
-    changed = _changed_objects(parts, trace)
+    changed = _changed_objects(parts, each_carries, trace)
     return TimingGroup(
-        "", tuple(timings), _no_verdict(*changed) if changed else _verdict(timings), note
+        "", tuple(timings), _no_verdict(*changed) if changed else ranking(timings), note
     )
-
-
-def _verdict(timings: Sequence[Timing]) -> str:
-    ranked = sorted(timings, key=lambda timing: (bool(timing.error), timing.median))
-    return " ".join(verdict(*pair) for pair in pairwise(ranked))
 
 
 def _no_verdict(title: str, name: str) -> str:
@@ -86,7 +82,9 @@ def _carried(code: str) -> set[str]:
     return read & bound
 
 
-def _changed_objects(parts: Sequence[TimedPart], trace: Trace) -> tuple[str, str] | None:
+def _changed_objects(
+    parts: Sequence[TimedPart], carried: Sequence[set[str]], trace: Trace
+) -> tuple[str, str] | None:
     """A part, and a variable whose object it was given and left changed."""
     first: dict[int, Step] = {}
     last: dict[int, Step] = {}
@@ -102,10 +100,9 @@ def _changed_objects(parts: Sequence[TimedPart], trace: Trace) -> tuple[str, str
                 rebound.add((at, step.instruction.names[0]))
     for at, part in enumerate(parts):
         if at in first:
-            carried = _carried(part.code)
             for name, was in first[at].variables.items():
                 now = last[at].variables.get(name)
-                fresh = (at, name) in rebound and name not in carried
+                fresh = (at, name) in rebound and name not in carried[at]
                 if now and not fresh and now.identity == was.identity and now.text != was.text:
                     return part.title, name
     return None
