@@ -23,16 +23,18 @@ DOCTESTED = [
 ]
 LANGUAGE_TESTS = """
     asyncgen augassign binop class contextlib contextlib_async coroutines dataclasses decorators
-    descr dictcomps except_star exception_variations fstring generators genexps global grammar iter
-    keywordonlyarg listcomps named_expressions opcodes patma positional_only_arg property raise
-    scope setcomps slice super tstring type_aliases type_annotations type_params unpack with
-    yield_from
+    deque descr dict dictcomps dictviews enumerate except_star exception_variations fstring
+    funcattrs generators genexps global grammar iter keywordonlyarg list listcomps named_expressions
+    opcodes patma positional_only_arg property raise scope set setcomps slice sort super tstring
+    type_aliases type_annotations type_params unpack with yield_from
 """
+SHARED_TESTS = ["test.list_tests", "test.mapping_tests", "test.seq_tests"]
 MOST_STEPS = 3000
 
 
 def checked(source, namespace, module):
-    trace = record_and_check(source, namespace=namespace, into=[module], max_steps=MOST_STEPS)
+    into = [module, *SHARED_TESTS]
+    trace = record_and_check(source, namespace=namespace, into=into, max_steps=MOST_STEPS)
     for step in trace.steps:
         assert step.sentence.startswith(step.opname), step
         assert "no description" not in step.sentence, step

@@ -6,7 +6,7 @@ at an object again, we fetch it again from the slot or the namespace that holds 
 
 from collections import defaultdict
 from collections.abc import Iterable
-from types import CellType, FrameType
+from types import CellType, FrameType, MethodDescriptorType
 from typing import Any
 
 from ..cpython import frames
@@ -18,6 +18,12 @@ from .catalog import GLOBAL, NAMED, Entry, Site
 from .describe import Describer
 from .scalars import SCALAR_TYPES
 from .temper import Temper, temper
+
+_METHODS = (member for cls in (dict, list, set, str) for member in vars(cls).values())
+_LASTING = frozenset(
+    map(id, (NULL, None, True, False, *(m for m in _METHODS if type(m) is MethodDescriptorType)))
+)
+"""Objects that never die and never change, so that one description of each will do."""
 
 
 class Scope:
@@ -85,6 +91,10 @@ class State:
         self._fresh: dict[int, tuple[str, Temper]] = {}
         # For an object, those among them whose text depends on it.
         self._wholes: defaultdict[int, set[int]] = defaultdict(set)
+        # The scalars that have been pushed since any object could last have changed.
+        self._pushed: set[int] = set()
+        # The logged address and the temper of each of `_LASTING` that has been pushed.
+        self._lasting: dict[int, tuple[int, int]] = {}
         # The last text logged for it, which stays true while it stays in the same slot.
         self._logged: dict[int, str] = {}
 
@@ -96,6 +106,7 @@ class State:
         self.epoch += 1
         self._fresh.clear()
         self._wholes.clear()
+        self._pushed.clear()
 
     def look_at_targets(self, activation: Activation, top: int, scopes: Iterable[Scope]) -> None:
         """Only a frame's targets may have changed. Slots from `top` up are about to be logged."""
@@ -120,16 +131,27 @@ class State:
 
     def push(self, activation: Activation, slot: int, value: object, on_view: bool) -> None:
         """Log a slot that an instruction wrote. An object already `on_view` is up to date."""
-        if id(type(value)) in SCALAR_TYPES:
-            self.numbers.append(self._describe(value, self._describer.text(value)))
-            return
         address = id(value)
-        # A variable's cell is loaded like a variable, but only its content is on view.
-        known = self._fresh.get(address) if on_view and type(value) is not CellType else None
-        if known is None:
-            known = self._study(value)
-            self._describe(value, known[0])
-        activation.marks.append((slot, known[1], address))
+        if lasting := self._lasting.get(address):
+            address, mood = lasting
+        elif address in _LASTING:
+            mood = 0 if id(type(value)) in SCALAR_TYPES else temper(value)
+            address = self._describe(value, self._describer.text(value))
+            self._lasting[id(value)] = address, mood
+        elif id(type(value)) in SCALAR_TYPES:
+            mood = 0
+            if not (on_view and address in self._pushed) or type(value) is Marker:
+                self._pushed.add(address)
+                address = self._describe(value, self._describer.text(value))
+        else:
+            # A variable's cell is loaded like a variable, but only its content is on view.
+            known = self._fresh.get(address) if on_view and type(value) is not CellType else None
+            if known is None:
+                known = self._study(value)
+                self._describe(value, known[0])
+            mood = known[1]
+        if mood:
+            activation.marks.append((slot, mood, address))
         self.numbers.append(address)
 
     def store(self, activation: Activation, site: Site) -> None:

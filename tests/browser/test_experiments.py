@@ -58,13 +58,13 @@ def test_a_stepper_in_layouts_and_linked_to_a_slider(lab, page):
         lab,
         page,
         "layouts.ipynb",
-        IMPORTS + "stepper = Stepper(trace, layout={'width': '555px'})\nslider = w.IntText()\n"
+        IMPORTS + "stepper = Stepper(trace, layout={'max_width': '333px'})\nslider = w.IntText()\n"
         "w.link((slider, 'value'), (stepper, 'step'))\nw.HBox([stepper, slider])",
         "w.Tab([w.Label('first'), Stepper(trace, pane='tree')], titles=['one', 'two'])",
         "@w.interact(n=w.IntText(2))\ndef show(n): return Stepper(record(f'{n} * x', {'x': 7}))",
     )
     cell.get_by_role("button", name="Next").click()
-    assert 540 < cell.locator(".viewer").bounding_box()["width"] <= 555
+    assert 320 < cell.locator(".viewer").bounding_box()["width"] <= 333
     number = cell.get_by_role("spinbutton")
     expect(number).to_have_value("1")
     number.fill("0")
