@@ -217,6 +217,8 @@ _SAMPLES = {
         box.__dict__["item"] = 4
         late = Box(1)
         late.__dict__["item"] = 5
+        bare = type("Bare", (), {})()
+        bare.__dict__.update(item=6)
         queue = collections.deque([inner])
         queue.popleft().clear()
         for n, (a, b) in enumerate(zip(map(table.pop, ["k"]), [1])): pass

@@ -30,6 +30,11 @@ LANGUAGE_TESTS = """
 """
 SHARED_TESTS = ["test.list_tests", "test.mapping_tests", "test.seq_tests"]
 MOST_STEPS = 3000
+# Each depends on something that docs/limits.md says watching can change.
+KNOWN = {
+    "test.test_descr.ClassPropertiesAndMethods.test_slots": "counts the collector's objects",
+    "test.test_generators.SignalAndYieldFromTest.test_raise_and_yield_from": "times a signal",
+}
 
 
 def checked(source, namespace, module):
@@ -122,14 +127,16 @@ def main():
     totals = Counter()
     for group, name, check in everything():
         try:
-            steps = check()
+            with contextlib.redirect_stdout(io.StringIO()):
+                steps = check()
         except AssertionError as failure:
-            totals["differences"] += 1
-            print(f"{name}: {failure}"[:900], file=sys.__stdout__, flush=True)
+            totals["known differences" if name in KNOWN else "differences"] += 1
+            print(f"{name}: {KNOWN.get(name, failure)}"[:900], file=sys.__stdout__, flush=True)
         else:
             totals.update({} if steps is None else {group: 1, "steps": steps})
     print(dict(totals))
+    return 1 if totals["differences"] else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -8,13 +8,15 @@ from collections import deque
 from types import BuiltinMethodType, CellType, MemberDescriptorType, MethodDescriptorType
 
 from ..cpython.effects import Aim
+from ..cpython.version import INSTANCE_HIDES_DICT
 from .attributes import MISSING, inherited
 from .catalog import Site
 from .scalars import SCALAR_TYPES
 from .state import Activation
 from .temper import Temper, is_python_class
 
-_CONTAINERS = frozenset(map(id, (list, dict, set, deque)))
+# Where an instance hides its `__dict__`, there is no telling which dict and instance are one.
+_CONTAINERS = frozenset(map(id, (list, set, deque, *([] if INSTANCE_HIDES_DICT else [dict]))))
 _SELF_CONTAINED = SCALAR_TYPES | _CONTAINERS | set(map(id, (tuple, frozenset)))
 
 
@@ -57,7 +59,8 @@ def _owner(instance: object, name: str) -> tuple[int, ...]:
     cls = type(instance)
     member = inherited(cls, name)
     if (
-        not is_python_class(cls)
+        INSTANCE_HIDES_DICT
+        or not is_python_class(cls)
         or inherited(cls, "__setattr__") is not object.__setattr__
         or inherited(cls, "__delattr__") is not object.__delattr__
         or (member is not MISSING and _intercepts(type(member)))

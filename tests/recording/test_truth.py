@@ -6,6 +6,7 @@ import gc
 import pytest
 
 from bytecode_magic import record
+from bytecode_magic.cpython.version import INSTANCE_HIDES_DICT
 from bytecode_magic.recording.describe import Describer
 from bytecode_magic.recording.program import collector_paused
 from bytecode_magic.recording.state import State
@@ -76,6 +77,7 @@ def test_a_namespace_that_is_itself_on_view_follows_its_variables():
     assert record_and_check(source, namespace=namespace).result == 3
 
 
+@pytest.mark.skipif(INSTANCE_HIDES_DICT, reason="this release needs a look at everything")
 @pytest.mark.parametrize(
     "change",
     [
