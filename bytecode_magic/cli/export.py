@@ -9,7 +9,7 @@ from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
-from ..limits import MOST_CHARACTERS, check_size
+from ..limits import MOST_CHARACTERS, check_source
 from ..options import add_recording_options, missing_module
 from .errors import CommandError
 
@@ -64,7 +64,7 @@ def _parse(file: Path) -> tuple[str, ast.Module]:
         raise CommandError(f"{file} is too long: the limit is {MOST_CHARACTERS:,} characters")
     try:
         text = decode_source(data)
-        check_size(text)
+        check_source(text)
         return text, ast.parse(text, file)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise _not_python(file, error) from None

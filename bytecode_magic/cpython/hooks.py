@@ -3,7 +3,7 @@
 import dis
 import sys
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from types import CodeType, FrameType
 from typing import Any, Protocol
 
@@ -16,6 +16,8 @@ _EXTENDED_ARG = dis.opmap["EXTENDED_ARG"]
 _YIELD_VALUE = dis.opmap["YIELD_VALUE"]
 _RETURN_VALUE = dis.opmap["RETURN_VALUE"]
 _RESUME = dis.opmap["RESUME"]
+
+Tell = Callable[[int], None]
 
 
 class Listener(Protocol):
@@ -39,6 +41,9 @@ class Hooks(Protocol):
 
     def silence(self) -> None:
         """Report no more, and let the code run at full speed. Safe inside an event."""
+
+    def linger(self, frame: FrameType, offsets: Container[int], tell: Tell) -> None:
+        """After `silence`, still tell of the instructions at these offsets of one frame."""
 
     def remove(self) -> str | None:
         """Put back what was there before. Returns a sentence if events may have been lost."""
@@ -91,6 +96,17 @@ class _Monitoring:
                 self._api.set_local_events(self._tool, code, 0)
         self._codes.clear()
 
+    def linger(self, frame: FrameType, offsets: Container[int], tell: Tell) -> None:
+        def instruction(code: CodeType, offset: int) -> object:
+            if offset not in offsets:
+                return self._api.DISABLE
+            tell(offset)
+            return None
+
+        self._mask = self._api.events.INSTRUCTION
+        self._api.register_callback(self._tool, self._mask, instruction)
+        self.follow(frame)
+
     def remove(self) -> str | None:
         if self._tool is not None:
             self.silence()
@@ -128,9 +144,18 @@ class _Tracing:
                 _release(frame)
             frame = frame.f_back
 
+    def linger(self, frame: FrameType, offsets: Container[int], tell: Tell) -> None:
+        def event(frame: FrameType, event: str, arg: object) -> None:
+            if event == "opcode" and frame.f_lasti in offsets:
+                tell(frame.f_lasti)
+
+        self.follow(frame)
+        frame.f_trace = event
+        sys.settrace(_ignore)
+
     def remove(self) -> str | None:
         self.silence()
-        if sys.gettrace() is None:
+        if sys.gettrace() in (None, _ignore):
             sys.settrace(self._previous)
         if self._silent:
             return None
@@ -162,6 +187,10 @@ class _Tracing:
             else:
                 self._listener.unwound(code, offset, error)
             _release(frame)
+
+
+def _ignore(frame: FrameType, event: str, arg: object) -> None:
+    """A frame's own trace function is called only while the thread has one too."""
 
 
 def _release(frame: FrameType) -> None:

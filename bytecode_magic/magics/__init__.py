@@ -14,7 +14,7 @@ from IPython.core.magic import (
     no_var_expand,
 )
 
-from ..limits import DEFAULT_STEPS, MOST_STEPS, check_size
+from ..limits import DEFAULT_STEPS, MOST_STEPS, check_source
 from . import options, tracebacks, transforms
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class BytecodeMagics(Magics):
                     f"give some code, as in %{name} 1 + 2, or start a cell with %%{name}"
                 )
         try:
-            check_size(text)
+            check_source(text)
         except ValueError as error:
             raise UsageError(str(error)) from None
         shell: Any = self.shell

@@ -35,8 +35,8 @@ class Recorder:
         self.state = State(catalog.describer)
         self.notices: dict[str, None] = {}
         self.truncated = False
-        self.tapped: object = None
-        """The value that a script's final expression left on the stack."""
+        self.tapped: list[object] = []
+        """The value that a script's final expression left on the stack, once there is one."""
         self._catalog = catalog
         self._describer = catalog.describer
         self._numbers = self.state.numbers
@@ -139,13 +139,13 @@ class Recorder:
                 else:
                     self.state.push(top, slot, value, on_view or id(value) == owner)
                 slot += 1
+            if site.tapped:
+                self.tapped.append(top.read(site.top - 1))
             if not self._steps_left:
                 self._reach_limit(site)
                 return
             if site.aim and (top.marks[-1][0] >= site.base or site.reach is _ANYTHING):
                 top.targets = targets(top, site)
-            if site.tapped:
-                self.tapped = top.read(site.top - 1)
             if self._stale and not self._careful:  # The collector has just run a finalizer.
                 self._look_again(top, site.top)
             top.last = site
@@ -305,10 +305,14 @@ class Recorder:
     def _reach_limit(self, site: Site) -> None:
         # This state is no step of its own, but it is what the last step led to.
         self._numbers += (site.record,)
+        cell = self._calls[0]
         self._stop(
             f"Recording stopped at the limit of {self._max_steps:,} steps, "
             "and the code went on unrecorded. --max-steps sets the limit."
         )
+        if taps := {offset: each.top - 1 for offset, each in cell.sites.items() if each.tapped}:
+            read, tapped = cell.read, self.tapped
+            self._hooks.linger(cell.frame, taps, lambda offset: tapped.append(read(taps[offset])))
 
     def _passes_on(self, error: BaseException) -> bool:
         """Stop after an exception inside an event, and say whether the user's code should get it.

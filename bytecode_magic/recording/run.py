@@ -13,7 +13,7 @@ from typing import Any
 
 from ..cpython import frames
 from ..cpython.listing import drops_instead
-from ..limits import DEFAULT_STEPS, MOST_STEPS, check_size
+from ..limits import DEFAULT_STEPS, MOST_STEPS, check_source
 from ..model import ListingKind, Log, Trace
 from ..source import Source
 from .catalog import Catalog, Entry
@@ -59,7 +59,7 @@ class Run:
         self._recording = max_steps is not None
         self.unrecorded: list[tuple[CodeType, ListingKind]] = []
         self._entries: list[Entry] = []
-        self._ran = self._taps = False
+        self._ran = self._taps = self._lost = False
         with collector_paused():
             self._pending = [(piece, *self._prepare(piece)) for piece in program.pieces][::-1]
 
@@ -96,7 +96,10 @@ class Run:
             self._fail(error)
         else:
             if self._taps:
-                self.result, self._recorder.tapped = self._recorder.tapped, None
+                tapped = self._recorder.tapped
+                self._lost = not tapped
+                self.result = tapped[-1] if tapped else None
+                tapped.clear()
             elif self._program.script:
                 self.result = self._locals.pop(RESULT, None)
 
@@ -107,7 +110,7 @@ class Run:
         notices = list(recorder.notices)
         if self._ran and (obstacle := frames.obstacle()):
             notices.append(f"Values are shown as ? because {obstacle}.")
-        if self._taps and self.error is None and recorder.truncated:
+        if self._lost:
             notices.append("A script drops its last value, so there is no result to show.")
         return Trace(
             sources=tuple(catalog.sources),
@@ -183,9 +186,7 @@ def _without_our_frames(entry: TracebackType | None, filename: str) -> Traceback
 
 def plain_program(source: str, script: bool = False) -> Program:
     """A program in plain Python, whose source tracebacks and later recordings can find."""
-    if not isinstance(source, str):
-        raise TypeError(f"the source must be a str, not {type(source).__name__}")
-    check_size(source)
+    check_source(source)
     text = Source(source)
     digest = hashlib.sha1(source.encode(errors="replace"), usedforsecurity=False).hexdigest()
     filename = f"<cell {digest[:8]}>"

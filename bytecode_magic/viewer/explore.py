@@ -5,6 +5,7 @@ from typing import Any
 
 import ipywidgets
 
+from ..limits import check_source
 from ..recording.program import compiler_silenced
 from ..recording.run import record
 from .stepper import Stepper
@@ -74,6 +75,5 @@ def explore(source: str = "", namespace: dict[str, Any] | None = None) -> Explor
 
     It runs in `namespace`, or in a new one each time. `globals()` gives it the notebook's names.
     """
-    if not isinstance(source, str):
-        raise TypeError(f"the source must be a str, not {type(source).__name__}")
+    check_source(source)
     return Explorer(source, namespace)

@@ -7,7 +7,7 @@ import timeit
 
 import pytest
 
-from bytecode_magic import record
+from bytecode_magic import explore, folds, record
 from bytecode_magic.cpython import frames
 from bytecode_magic.limits import MOST_CHARACTERS
 from tests.oracle import record_and_check
@@ -248,3 +248,28 @@ def test_recording_needs_no_ipython():
 def test_a_warning_while_folding_does_not_change_the_code():
     listed = [each.opname for each in record("y = ~True").listings[0].instructions]
     assert listed == [each.opname for each in dis.get_instructions("y = ~True")]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "t = 0\nfor i in range(3): t += i\n[t]",
+        "def f(n): return n and f(n - 1) + 1\n[f(3)]",
+        "def g():\n    yield 3\nlist(g())",
+    ],
+)
+def test_a_script_has_its_result_wherever_the_step_limit_falls(source):
+    tracer = sys.gettrace()
+    for limit in range(1, len(record(source, script=True).steps) + 1):
+        trace = record(source, script=True, max_steps=limit)
+        assert (trace.result, len(trace.steps)) == ([3], limit)
+        assert not any("no result" in notice for notice in trace.notices)
+    assert sys.gettrace() is tracer
+
+
+@pytest.mark.parametrize("function", [record, folds, explore])
+def test_every_way_in_refuses_bad_source(function):
+    with pytest.raises(ValueError, match="the limit is 500,000"):
+        function("x = 1\n" * 100_000)
+    with pytest.raises(TypeError, match="not bytes"):
+        function(b"1")

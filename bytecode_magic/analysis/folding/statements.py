@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ...limits import check_source
 from ...model import Listing
 from ...recording.program import collector_paused, compiler_silenced
 from ...source import Source, Span
@@ -45,8 +46,7 @@ def folds(source: str, script: bool = False) -> list[Fold]:
     >>> [(fold.source, fold.value.text, fold.fate) for fold in folds("day = 60 * 60 * 24")]
     [('60 * 60', '3600', 'absorbed'), ('60 * 60 * 24', '86400', 'loaded')]
     """
-    if not isinstance(source, str):
-        raise TypeError(f"the source must be a str, not {type(source).__name__}")
+    check_source(source)
     with compiler_silenced():
         tree = ast.parse(source, FILENAME)
     program = program_of(Source(source), tree, script)
