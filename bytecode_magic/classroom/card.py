@@ -50,10 +50,6 @@ def code(text: str) -> str:
     return f"`{text.replace('`', _BACKTICK)}`"
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 @dataclass(frozen=True)
 class Card:
     tone: Tone

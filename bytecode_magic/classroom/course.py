@@ -7,8 +7,8 @@ from typing import Any
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from ..english import counted
 from . import masters
-from .card import count
 from .exercise import Exercise
 from .lesson import load_lesson
 
@@ -57,7 +57,7 @@ def assignment(master: NotebookNode, name: str, seed: int = 0) -> NotebookNode:
         answer.source = f"{exercise.blank_cell()}\n{_between('SOLUTION', answer.source)}"
         _flag(answer, solution=True)
         _add_test(check, exercise, masters.hidden_test(name, exercise.name, seed))
-    notice = _NOTICE.format(points=count(points_in(notebook), "point"), name=name)
+    notice = _NOTICE.format(points=counted(points_in(notebook), "point"), name=name)
     notebook.cells.insert(1, new_markdown_cell(notice, id="handing-in"))
     return notebook
 

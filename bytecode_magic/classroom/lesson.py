@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping
 from importlib import import_module
 from random import Random
 
-from .card import Block, Card, Table, code, count, running_shell, unavailable
+from ..english import counted
+from .card import Block, Card, Table, code, running_shell, unavailable
 from .exercise import Exercise, ExerciseError
 
 _COURSE_LESSON = re.compile(r"\d\d-([a-z0-9-]+)")
@@ -38,7 +39,7 @@ class Lesson:
         return self._exercises[name]
 
     def __repr__(self) -> str:
-        return f"<Lesson with {count(len(self), 'exercise')}>"
+        return f"<Lesson with {counted(len(self), 'exercise')}>"
 
     def add(self, exercise: Exercise) -> None:
         """Add an exercise. One of the same name is replaced, so the cell can be run again."""
@@ -47,7 +48,7 @@ class Lesson:
     def ask(self, name: str) -> None:
         """Show the question."""
         exercise = self[name]
-        worth = count(exercise.points, "point") if exercise.points else "practice"
+        worth = counted(exercise.points, "point") if exercise.points else "practice"
         title = f"Exercise {self._number(name)}: {exercise.title} ({worth})"
         try:
             Card("question", title, exercise.pose(), exercise.hints).show()
@@ -104,7 +105,7 @@ class Lesson:
             number = str(self._number(exercise.name))
             rows.append((number, code(exercise.name), exercise.title, verdict))
         points, most = (sum(each.points for each in group) for group in (passed, self))
-        title = f"{len(passed)} of {len(self)} right, for {points} of {count(most, 'point')}"
+        title = f"{len(passed)} of {len(self)} right, for {points} of {counted(most, 'point')}"
         Card("right" if len(passed) == len(self) else "question", title, [Table(rows)]).show()
 
     def _number(self, name: str) -> int:

@@ -4,7 +4,8 @@ import time
 from statistics import median, quantiles
 
 from bytecode_magic import record, to_html
-from tests.benchmarks.common import THREE_LINES, long_cell, ms, table
+from tests.benchmarks.cells import THREE_LINES, long_cell
+from tests.benchmarks.common import ms, table
 from tests.browser.chromium import Lab, chromium, new_page
 
 CELLS = {

@@ -4,12 +4,14 @@ import subprocess
 import sys
 import time
 from statistics import median
+from textwrap import indent
 
 from tests.benchmarks import common
+from tests.benchmarks.cells import THREE_LINES, long_cell
 from tests.benchmarks.common import kernel_in, magic_call, ms, time_in_turns, time_once
 from tests.kernel import environment
 
-CELLS = common.THREE_LINES, common.long_cell(1000)
+CELLS = THREE_LINES, long_cell(1000)
 LAST = "\nz = 1\nz + z"
 CALLS = {
     **{
@@ -19,10 +21,16 @@ CALLS = {
         for name, options in [
             *(("dis", ""), ("ast", ""), ("fold", ""), ("dis", "--script"), ("dis", "--no-run")),
             *(("dis", "--text"), ("dis", "--quiz"), ("dis", "--specialized")),
+            ("dis", "--into heapq"),
             ("dis", f"--python {sys.executable}"),
         ]
     },
     "`%%dis --compare`": lambda cell: magic_call("dis", "--compare", f"{cell}\n# ---\n{cell}"),
+    "`%%dis --compare --time`": lambda cell: magic_call(
+        "dis", "--compare --time", f"{cell}\n# ---\n{cell}"
+    ),
+    "`%dis f`": lambda cell: f"get_ipython().run_line_magic('dis', 'f{CELLS.index(cell)}')",
+    "`%dis f()`": lambda cell: f"get_ipython().run_line_magic('dis', 'f{CELLS.index(cell)}()')",
     "`%%fold --time`": lambda cell: magic_call("fold", "--time", cell),
     "checking a `PredictStack` answer": lambda cell: (
         f"pile = [1]; Lesson(PredictStack('pile', {cell + LAST!r}, before='z + z')).check('pile')"
@@ -31,6 +39,8 @@ CALLS = {
     "`record`, reading every step": lambda cell: f"list(record({cell!r}).steps)",
     "`folds`": lambda cell: f"folds({cell!r})",
     "`to_html(record(...))`": lambda cell: f"to_html(record({cell!r}))",
+    "`Stepper(record(...))`": lambda cell: f"Stepper(record({cell!r})).close()",
+    "the same, displayed": lambda cell: f"display(Stepper(record({cell!r})))",
 }
 
 
@@ -47,7 +57,9 @@ def rows(folder):
     yield "`%load_ext`", ms(median(loads)), ""
     yield "the first `%%dis` in a kernel", ms(median(firsts)), ""
     with kernel_in(folder) as kernel:
-        kernel.run("from bytecode_magic import folds, record, to_html")
+        kernel.run("from bytecode_magic import Stepper, folds, record, to_html")
+        for number, cell in enumerate(CELLS):
+            kernel.run(f"def f{number}():\n{indent(cell, '    ')}")
         kernel.run("from bytecode_magic.classroom import Lesson, PredictStack")
         for name, call in CALLS.items():
             timings = [

@@ -1,6 +1,7 @@
 """What ten times as much costs. Memory is the growth of a fresh kernel's peak, on Linux."""
 
-from tests.benchmarks.common import kernel_in, long_cell, magic_call, ms, table, time_once
+from tests.benchmarks.cells import busy_cell, long_cell
+from tests.benchmarks.common import kernel_in, magic_call, ms, table, time_once
 
 # `getrusage` would give the peak of the process that started the kernel, if that is higher.
 PEAK = "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) / 1024"
@@ -9,6 +10,12 @@ CASES = {
     "lines, `%%dis`": ("dis", 100, long_cell),
     "lines, `%%ast`": ("ast", 1000, long_cell),
     "lines, `%%fold`": ("fold", 1000, long_cell),
+    "lines that change a list": ("dis", 200, lambda n: busy_cell(n, "{}.append(1)")),
+    "lines that call a library": (
+        "dis",
+        200,
+        lambda n: "import random\n" + busy_cell(n, "random.shuffle({})"),
+    ),
     "call depth": ("dis", 80, lambda n: f"def f(n): return n and f(n - 1)\nf({n})"),
     "items in a list": ("dis", 10_000, lambda n: f"xs = [0] * {n}\nfor i in range(500): xs[i] = i"),
 }

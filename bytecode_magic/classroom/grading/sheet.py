@@ -27,7 +27,7 @@ class MarkSheet(CsvExportPlugin):  # type: ignore[misc]
         rows = list(self._rows(gradebook, submissions))
         sheet = Path(self.to or "grades.csv")
         self.log.info(f"Exporting grades to {sheet}")
-        with sheet.open("w") as file:
+        with sheet.open("w", encoding="utf-8", newline="") as file:
             writer = csv.DictWriter(file, _COLUMNS, lineterminator="\n")
             writer.writeheader()
             writer.writerows(rows)

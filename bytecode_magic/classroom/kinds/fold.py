@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...english import counted
 from ...model import Trace
 from ...recording.run import record
-from ..card import Block, Code, Table, code, count
+from ..card import Block, Code, Table, code
 from ..exercise import Exercise, ExerciseError, Feedback, right, wrong
 from ..values import read_items, shown
 
@@ -53,7 +54,7 @@ class PredictFold(Exercise):
         items = items if isinstance(items, list | tuple) else [items]
         given = [_WORDS.get(each.lower()) if type(each) is str else each for each in items]
         if len(given) != len(self._verdicts) or any(type(each) is not bool for each in given):
-            needed = count(len(self._verdicts), "answer")
+            needed = counted(len(self._verdicts), "answer")
             return wrong(f"This needs {needed} of `True` or `False`, and you gave {shown(answer)}.")
         for guess, text, (folds, reason) in zip(
             given, self._expressions, self._verdicts, strict=True

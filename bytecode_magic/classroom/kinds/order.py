@@ -8,9 +8,10 @@ from functools import cached_property
 from itertools import count as counting
 from string import ascii_uppercase
 
+from ...english import counted
 from ...model import Trace
 from ...recording.run import record
-from ..card import Block, Code, Table, code, count
+from ..card import Block, Code, Table, code
 from ..exercise import Exercise, ExerciseError, Feedback, right, tidy, wrong
 from ..spelling import Op, caveat, instructions_of, read_instruction
 from ..values import shown
@@ -121,7 +122,7 @@ def _underflow(ops: Sequence[Op]) -> str:
         if op.takes > depth:
             return (
                 f"In your order, {code(str(op))} at place {place} needs "
-                f"{count(op.takes, 'value')}, but the stack would hold {depth}. "
+                f"{counted(op.takes, 'value')}, but the stack would hold {depth}. "
                 "Operands have to be pushed before the instruction that uses them."
             )
         depth += op.gives - op.takes

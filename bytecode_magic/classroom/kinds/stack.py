@@ -7,8 +7,9 @@ from functools import cached_property
 
 from ...cpython import frames
 from ...cpython.synonyms import HELPERS
+from ...english import counted
 from ...model import Step, Trace
-from ..card import Block, Code, code, count
+from ..card import Block, Code, code
 from ..exercise import Exercise, ExerciseError, Feedback, right, tidy, wrong
 from ..spelling import common_name
 from ..values import PARSE_ERRORS, UNREADABLE, read_items, same, shown, squeeze, type_slip
@@ -71,7 +72,7 @@ class PredictStack(Exercise):
         if not 1 <= self.occurrence <= len(found):
             raise ExerciseError(
                 f"{self.name} asks for run {self.occurrence} of {piece!r}, "
-                f"which has {count(len(found), 'run')} here"
+                f"which has {counted(len(found), 'run')} here"
             )
         return found[self.occurrence - 1]
 
@@ -140,12 +141,12 @@ class PredictStack(Exercise):
             )
         if 0 < size < len(slots) and fit(slots[-size:], items):
             return (
-                f"The top is right, but {count(len(slots) - size, 'more value')} should be "
+                f"The top is right, but {counted(len(slots) - size, 'more value')} should be "
                 "underneath. What was pushed earlier stays until an instruction pops it."
             )
         if size != len(slots):
             return (
-                f"You listed {count(size, 'value')}, and the stack holds {len(slots)}. A load "
+                f"You listed {counted(size, 'value')}, and the stack holds {len(slots)}. A load "
                 "pushes one value. An operator pops its operands, and pushes one result."
             )
         if all(any(slot.fits(item) for item in items) for slot in slots):

@@ -6,10 +6,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ...cpython.simplified import WITH_NOTHING, WITH_SYMBOL, Code, Entry
+from ...english import counted
 from ...model import Value
 from ...recording.describe import text_of
 from .. import card
-from ..card import Block, Table, code, count
+from ..card import Block, Table, code
 from ..exercise import tidy
 from ..kinds.trial import place_of
 from ..values import UNREADABLE, read, same, shown
@@ -120,7 +121,7 @@ def _advice(stack: list[Any], before: list[Any], real: list[Value], entry: Entry
     if list(map(id, stack)) == list(map(id, before)):
         return f"The machine left the stack as it was. Is its `{entry.opname}` finished?"
     if extra := len(stack) - len(real):
-        amount = count(abs(extra), "value")
+        amount = counted(abs(extra), "value")
         if extra > 0:
             return f"The machine has {amount} too many. Did it pop everything that it used?"
         return f"The machine has {amount} too few. Did it pop too much, or forget to push?"

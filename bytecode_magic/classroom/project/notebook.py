@@ -1,7 +1,8 @@
 """The functions that a student calls in the project's notebook."""
 
 from ...cpython.simplified import Unsupported
-from ..card import Card, count, running_shell, unavailable
+from ...english import counted
+from ..card import Card, running_shell, unavailable
 from ..containment import quiet
 from ..exercise import ExerciseError
 from .lockstep import first_difference, spelt
@@ -48,7 +49,7 @@ def compare(machine: type, source: str, /, **names: object) -> None:
     with quiet():
         difference = first_difference(machine, reference)
     if difference is None:
-        steps = count(len(reference.moments), "step")
+        steps = counted(len(reference.moments), "step")
         Card("right", f"✓ The machine agrees with CPython for all {steps}").show()
         return
     Card("wrong", "✗ The machine and CPython differ", difference.blocks).show()

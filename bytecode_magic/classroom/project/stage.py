@@ -5,8 +5,9 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
+from ...english import counted
 from ...model import Trace
-from ..card import Block, Table, code, count
+from ..card import Block, Table, code
 from ..exercise import Exercise, Feedback, right, wrong
 from ..kinds.code import WriteCode
 from ..kinds.trial import trial
@@ -58,7 +59,7 @@ class Stage(WriteCode):
                 return wrong(*difference.blocks, *feedback.blocks[1:])
             if feedback.status != "right":
                 return feedback
-        programs = count(len(self.references), "program")
+        programs = counted(len(self.references), "program")
         return right(f"Your machine agrees with CPython at every step of {programs}.")
 
     def _follow(self, machine: Any, reference: Reference) -> bool:

@@ -1,0 +1,191 @@
+"""The cells that the benchmarks time."""
+
+from textwrap import dedent
+
+_PROGRAMS = {
+    "sum": """
+        t = 0
+        for i in range(1428):
+            t += i
+    """,
+    "append": """
+        xs = []
+        for i in range(1000):
+            xs.append(i)
+    """,
+    "recursion": """
+        def fib(n):
+            if n < 2:
+                return n
+            return fib(n - 1) + fib(n - 2)
+        fib(13)
+    """,
+    "strings": """
+        out = ''
+        for word in 'the quick brown fox'.split() * 100:
+            out += word[0].upper()
+            size = len(out)
+    """,
+    "dicts": """
+        counts = {}
+        for letter in 'mississippi' * 80:
+            counts[letter] = counts.get(letter, 0) + 1
+    """,
+    "objects": """
+        class Account:
+            def __init__(self):
+                self.total = 0
+            def pay(self, n):
+                self.total += n
+        a = Account()
+        for n in range(400):
+            a.pay(n)
+    """,
+    "generators": """
+        def squares(n):
+            for i in range(n):
+                yield i * i
+        t = 0
+        for s in squares(500):
+            t += s
+    """,
+    "sorting": """
+        xs = [(i * 37) % 41 for i in range(40)]
+        for i in range(len(xs)):
+            for j in range(len(xs) - 1 - i):
+                if xs[j] > xs[j + 1]:
+                    xs[j], xs[j + 1] = xs[j + 1], xs[j]
+    """,
+    "matrix": """
+        def multiply(a, b):
+            out = [[0] * len(b[0]) for _ in a]
+            for i, row in enumerate(a):
+                for j in range(len(b[0])):
+                    for k, x in enumerate(row):
+                        out[i][j] += x * b[k][j]
+            return out
+        m = [[i + j for j in range(7)] for i in range(7)]
+        multiply(m, m)[0]
+    """,
+    "search": """
+        from collections import deque
+        graph = {n: [(n * 3) % 101, (n + 7) % 101] for n in range(101)}
+        seen, queue = {0}, deque([0])
+        while queue:
+            node = queue.popleft()
+            for other in graph[node]:
+                if other not in seen:
+                    seen.add(other)
+                    queue.append(other)
+        len(seen)
+    """,
+    "dice": """
+        import random
+        random.seed(1)
+        rolls = [0] * 6
+        for _ in range(400):
+            rolls[random.randrange(6)] += 1
+        rolls
+    """,
+    "printing": """
+        for n in range(1, 300):
+            if n % 15 == 0:
+                print('FizzBuzz')
+            elif n % 3 == 0:
+                print('Fizz')
+            else:
+                print(f'{n:>3}')
+    """,
+    "exceptions": """
+        good = []
+        for text in ['1', 'x', '3.5', '4'] * 80:
+            try:
+                good.append(int(text))
+            except ValueError:
+                pass
+    """,
+    "closures": """
+        def counter():
+            n = 0
+            def bump():
+                nonlocal n
+                n += 1
+                return n
+            return bump
+        c = counter()
+        for _ in range(400):
+            c()
+    """,
+    "linked": """
+        class Node:
+            def __init__(self, value, rest):
+                self.value = value
+                self.rest = rest
+        head = None
+        for i in range(100):
+            head = Node(i, head)
+        total = 0
+        while head:
+            total += head.value
+            head = head.rest
+    """,
+    "comprehension": """
+        squares = [n * n for n in range(800) if n % 3]
+        sum(squares)
+    """,
+    "collatz": """
+        n, steps = 77031, 0
+        while n != 1:
+            n = n // 2 if n % 2 == 0 else 3 * n + 1
+            steps += 1
+    """,
+    "cipher": """
+        def shift(text, key):
+            letters = []
+            for letter in text:
+                if letter.isalpha():
+                    letter = chr((ord(letter) - 97 + key) % 26 + 97)
+                letters.append(letter)
+            return ''.join(letters)
+        for key in range(12):
+            secret = shift('attack at dawn, retreat at dusk', key)
+    """,
+    "sieve": """
+        prime = [True] * 600
+        for n in range(2, 600):
+            if prime[n]:
+                for multiple in range(n * n, 600, n):
+                    prime[multiple] = False
+    """,
+    "grouping": """
+        from collections import defaultdict
+        groups = defaultdict(list)
+        for word in 'eat tea tan ate nat bat'.split() * 50:
+            groups[''.join(sorted(word))].append(word)
+    """,
+    "gcd": """
+        def gcd(a, b):
+            while b:
+                a, b = b, a % b
+            return a
+        gcd(1071, 462)
+    """,
+    "three lines": """
+        xs = [3, 1, 2]
+        xs.sort()
+        xs[1:], len(xs) * 60 * 60
+    """,
+}
+PROGRAMS = {name: dedent(source).strip() for name, source in _PROGRAMS.items()}
+THREE_LINES = PROGRAMS["three lines"]
+
+
+def long_cell(lines):
+    """Lines of four kinds, each with names of its own."""
+    kinds = ["a{n} = {n} * 60 * 60", "b{n} = [a{m}, {n}]", "c{n} = len(b{m}) + 1", "d{n} = -c{m}"]
+    return "\n".join(kinds[n % 4].format(n=n, m=n - 1) for n in range(lines))
+
+
+def busy_cell(lines, call):
+    """Every other line makes a list, and the next one does something with it."""
+    return "\n".join(f"v{n} = [{n}]\n{call.format(f'v{n}')}" for n in range(lines // 2))
