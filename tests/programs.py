@@ -231,6 +231,15 @@ _SAMPLES = {
             return cell.cell_contents
         local(inner)
     """,
+    "library code that goes on after a callback": """
+        from functools import cached_property
+        class A:
+            @cached_property
+            def v(self): return 42
+        a, out = A(), []
+        out.append(a.v)
+        out
+    """,
     "setters written in C": """
         seen = {}
         class K:

@@ -79,10 +79,11 @@ class Attributes:
             return pairs, True, []
         attempt = (id(instance), len(held), len(self._mentioned))
         if self._searched.get(id(cls)) != attempt:
-            self._searched[id(cls)] = attempt
             guesses = dict.fromkeys([*names, *_names_in_class(cls), *self._mentioned])
             pairs, rest = _match(instance, guesses, held)
             names += [name for name, _ in pairs if name not in names]
+            if rest:
+                self._searched[id(cls)] = attempt
         # Once something else has asked for `__dict__`, the values may sit in a real dict.
         for each in rest:
             if type(each) is dict and (entries := _entries(instance, each)) is not None:

@@ -1,12 +1,17 @@
-"""Find the source of code that was compiled before this recording."""
+"""Find where code that was compiled before this recording came from."""
 
 import linecache
 import os
 import sys
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any
 
 from ..source import Source
+
+
+def module_of(frame: FrameType) -> str:
+    name = dict.get(frame.f_globals, "__name__")
+    return name if type(name) is str else ""
 
 
 def source_of(code: CodeType, namespace: dict[str, Any]) -> Source | None:

@@ -10,7 +10,7 @@ from typing import Any
 from ..cpython import frames
 from ..cpython.effects import Reach
 from ..cpython.hooks import FRAME_DISTANCE, hooks_for
-from . import log, output
+from . import log, output, threads
 from .aim import targets
 from .attributes import name_of
 from .catalog import Catalog, Entry, Site
@@ -71,9 +71,9 @@ class Recorder:
         return scope
 
     def start(self) -> None:
-        for thread, frame in sys._current_frames().items():
-            if thread != self._thread and self._runs_users_code(frame):
-                self._meet_thread()
+        self._careful = self._stale = threads.one_waits()
+        if threads.one_runs(self._catalog.is_typed):
+            self._meet_thread()
         outer: FrameType | None = _getframe()
         while outer:
             self._outer.add(frames.identify(outer))
@@ -193,7 +193,11 @@ class Recorder:
     # What the events share
 
     def _enter(self, frame: FrameType, resumed: bool) -> None:
-        if get_ident() != self._thread or self._stopped:
+        if self._stopped:
+            return
+        if get_ident() != self._thread:
+            if self._catalog.is_typed(frame):
+                self._meet_thread()
             return
         if frame.f_code is _THREAD_START and self._calls:
             self._meet_thread()
@@ -232,8 +236,10 @@ class Recorder:
 
     def _leave(self, *record: int) -> None:
         self._numbers += record
-        self._calls.pop()
+        returns_to = self._calls.pop().frame.f_back
         self._top = self._calls[-1] if self._calls else None
+        if self._top is None or self._top.frame is not returns_to:
+            self._stale = True  # Code that is stepped over goes on from here.
 
     def _unsettled(self, top: Activation) -> bool:
         return self._stale or top.epoch != self.state.epoch or self._describer.met_volatile
@@ -287,11 +293,6 @@ class Recorder:
     def _new_scope(self, mapping: dict[str, Any] | None) -> Scope:
         self._scopes += 1
         return Scope(self._scopes, mapping)
-
-    def _runs_users_code(self, frame: FrameType | None) -> bool:
-        while frame and not (self._catalog.wants(frame) and frame.f_code.co_name != "<module>"):
-            frame = frame.f_back
-        return frame is not None
 
     def _meet_thread(self) -> None:
         self._careful = self._stale = True

@@ -91,8 +91,6 @@ class State:
         self._fresh: dict[int, tuple[str, Temper]] = {}
         # For an object, those among them whose text depends on it.
         self._wholes: defaultdict[int, set[int]] = defaultdict(set)
-        # The scalars that have been pushed since any object could last have changed.
-        self._pushed: set[int] = set()
         # The logged address and the temper of each of `_LASTING` that has been pushed.
         self._lasting: dict[int, tuple[int, int]] = {}
         # The last text logged for it, which stays true while it stays in the same slot.
@@ -106,7 +104,6 @@ class State:
         self.epoch += 1
         self._fresh.clear()
         self._wholes.clear()
-        self._pushed.clear()
 
     def look_at_targets(self, activation: Activation, top: int, scopes: Iterable[Scope]) -> None:
         """Only a frame's targets may have changed. Slots from `top` up are about to be logged."""
@@ -139,10 +136,7 @@ class State:
             address = self._describe(value, self._describer.text(value))
             self._lasting[id(value)] = address, mood
         elif id(type(value)) in SCALAR_TYPES:
-            mood = 0
-            if not (on_view and address in self._pushed) or type(value) is Marker:
-                self._pushed.add(address)
-                address = self._describe(value, self._describer.text(value))
+            address, mood = self._describe(value, self._describer.text(value)), 0
         else:
             # A variable's cell is loaded like a variable, but only its content is on view.
             known = self._fresh.get(address) if on_view and type(value) is not CellType else None

@@ -3,7 +3,9 @@
 import dis
 import subprocess
 import sys
+import time
 import timeit
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -273,3 +275,23 @@ def test_every_way_in_refuses_bad_source(function):
         function("x = 1\n" * 100_000)
     with pytest.raises(TypeError, match="not bytes"):
         function(b"1")
+
+
+def test_an_attribute_that_takes_the_place_of_another_is_found():
+    trace = record("class P: pass\np = P()\np.a = 1\ndel p.a\np.b = 2\np")
+    assert trace.steps[-1].variables["p"].text == "P(b=2)"
+
+
+def test_what_an_idle_worker_goes_on_to_change_is_shown():
+    log = []
+
+    def work(turns):
+        while not turns:
+            time.sleep(0.001)
+        log.append("done")
+
+    source = "turns = []\npool.submit(work, turns)\nturns.append(1)\nwhile not log: pass\n0"
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(int).result()
+        trace = record(source, {"pool": pool, "work": work, "log": log}, max_steps=1_000_000)
+    assert trace.steps[-1].variables["log"].text == "['done']"
