@@ -19,22 +19,30 @@ def _x_python(source):
 
 
 def run(folder):
-    with kernel_in(folder) as kernel:
-        kernel.run("%load_ext jupyter_python_tutor\n%load_ext snoop\n" + X_PYTHON)
-        columns = ["Program", "Steps", "`%%dis`", "`%%pytutor`", "Faster", "Output", "Smaller"]
-        columns.append("`%%snoop`")
-        table(columns + ["x-python", "Faster"] * bool(find_spec("xpython")), rows(kernel))
+    columns = ["Program", "Steps", "`%%dis`", "`%%pytutor`", "Faster", "Output", "Smaller"]
+    columns += ["x-python", "Faster"] if find_spec("xpython") else ["`%%snoop`"]
+    table(columns, rows(folder))
 
 
-def rows(kernel):
+def rows(folder):
     for name, cell in PROGRAMS.items():
-        calls = [magic_call(magic, "", cell) for magic in ("dis", "pytutor", "snoop")]
-        calls += [f"_x_python({cell!r})"] * bool(find_spec("xpython"))
-        (ours, size), (theirs, their_size), (snoop, _), *emulated = time_in_turns(kernel, calls)
-        steps = kernel.ask("len(trace.steps)")
-        row = [name, f"{steps:,}", ms(ours), ms(theirs), f"{theirs / ours:.1f}x"]
-        row += [f"{size / 1000:.0f} kB", f"{their_size / size:.1f}x", ms(snoop)]
-        for took, _ in emulated:
-            stepped = kernel.ask("_x_lines") > steps
-            row += [ms(took), f"{took / ours:.0f}x"] if stepped else ["does not step it", ""]
-        yield row
+        # A new kernel, because the peers slow down as the namespace fills.
+        with kernel_in(folder) as kernel:
+            yield [name, *race(kernel, cell)]
+
+
+def race(kernel, cell):
+    kernel.run("%load_ext jupyter_python_tutor\n" + X_PYTHON)
+    calls = [magic_call("dis", "", cell), magic_call("pytutor", "", cell)]
+    calls += [f"_x_python({cell!r})"] * bool(find_spec("xpython"))
+    (ours, size), (theirs, their_size), *emulated = time_in_turns(kernel, calls)
+    steps = kernel.ask("len(trace.steps)")
+    yield from (f"{steps:,}", ms(ours), ms(theirs), f"{theirs / ours:.1f}x")
+    yield from (f"{size / 1000:.0f} kB", f"{their_size / size:.1f}x")
+    if emulated:
+        took, stepped = emulated[0][0], kernel.ask("_x_lines") > steps
+        yield from (ms(took), f"{took / ours:.1f}x") if stepped else ("does not step it", "")
+    else:
+        # It goes last, since its flood of output slows whatever follows.
+        kernel.run("%load_ext snoop")
+        yield ms(time_in_turns(kernel, [magic_call("snoop", "", cell)], 3)[0][0])
