@@ -1,13 +1,13 @@
-"""Tell, before an instruction runs, that C code will change one object and no other.
+"""Foresee, before an instruction runs, which objects C code may change while it does.
 
-Then only the texts that mention that object have to be written again.
+If they are known, only the texts that mention them have to be written again.
 """
 
 import gc
 from collections import deque
 from types import BuiltinMethodType, CellType, MemberDescriptorType, MethodDescriptorType
 
-from ..cpython.effects import Aim
+from ..cpython.effects import Aim, Reach
 from ..cpython.version import INSTANCE_HIDES_DICT
 from .attributes import MISSING, inherited
 from .catalog import Site
@@ -19,42 +19,50 @@ from .temper import Temper, is_python_class
 _CONTAINERS = frozenset(map(id, (list, set, deque, *([] if INSTANCE_HIDES_DICT else [dict]))))
 _SELF_CONTAINED = SCALAR_TYPES | _CONTAINERS | set(map(id, (tuple, frozenset)))
 
+# An instruction whose reach and operand's temper add up to this may change something.
+_RISKY = Reach.READS + Temper.WILFUL
+_ANYTHING, _WILFUL = Reach.ANYTHING, Temper.WILFUL
+_CONTAINER, _ATTRIBUTE, _CALL = Aim.CONTAINER, Aim.ATTRIBUTE, Aim.CALL
 
-def targets(activation: Activation, site: Site) -> tuple[int, ...]:
-    """The addresses of all that the instruction can change, or () if they are not known."""
-    operands = activation.operands(site)
-    found: tuple[int, ...] = ()
-    if site.aim is Aim.CALL:
-        if operands and operands[0][1] is Temper.WILFUL:
-            found = _receiver(activation, operands.pop(0)[0], operands)
-    elif site.aim is Aim.VARIABLE:
-        cell = activation.read(site.aimed_at)
-        return (id(cell),) if type(cell) is CellType else ()
-    else:
-        target = activation.read(site.aimed_at)
-        if site.aim is Aim.ATTRIBUTE:
-            return _owner(target, site.instruction.names[0])
-        if id(type(target)) in _SELF_CONTAINED:
-            found = (id(target),)
-    for _, temper, _ in operands:
-        if temper is Temper.WILFUL:
-            return ()
-    return found
+Targets = tuple[int, ...] | None
 
 
-def _receiver(
-    activation: Activation, slot: int, arguments: list[tuple[int, int, int]]
-) -> tuple[int, ...]:
+def targets(activation: Activation, site: Site) -> Targets:
+    """The addresses of all that the instruction can change, or None if that could be anything."""
+    marks, first = activation.marks, len(activation.marks)
+    worst = wilful = 0
+    while marks[first - 1][0] >= site.base:
+        first -= 1
+        if (temper := marks[first][1]) > worst:
+            worst = temper
+        wilful += temper is _WILFUL
+    if site.reach + worst < _RISKY and site.reach is not _ANYTHING:
+        return ()
+    if site.aim is None:
+        return None
+    if site.aim is _CALL:
+        # The method itself is the one operand that may have a will of its own.
+        return _receiver(activation, first) if wilful == 1 and marks[first][1] is _WILFUL else None
+    target = activation.read(site.aimed_at)
+    if site.aim is _CONTAINER:
+        return (id(target),) if not wilful and id(type(target)) in _SELF_CONTAINED else None
+    if site.aim is _ATTRIBUTE:
+        return _owner(target, site.instruction.names[0])
+    return (id(target),) if type(target) is CellType else None
+
+
+def _receiver(activation: Activation, mark: int) -> Targets:
     """The container whose method is being called, as in `xs.append(1)` or `add(1)`."""
-    method = activation.read(slot)
+    marks = activation.marks
+    method = activation.read(marks[mark][0])
+    if type(method) is MethodDescriptorType and id(method.__objclass__) in _CONTAINERS:
+        return (marks[mark + 1][2],) if mark + 1 < len(marks) else None
     if type(method) is BuiltinMethodType and id(type(method.__self__)) in _CONTAINERS:
         return (id(method.__self__),)
-    if type(method) is MethodDescriptorType and id(method.__objclass__) in _CONTAINERS:
-        return tuple(address for _, _, address in arguments[:1])
-    return ()
+    return None
 
 
-def _owner(instance: object, name: str) -> tuple[int, ...]:
+def _owner(instance: object, name: str) -> Targets:
     """An instance that simply stores the attribute, and any dict that may be its `__dict__`."""
     cls = type(instance)
     member = inherited(cls, name)
@@ -65,7 +73,7 @@ def _owner(instance: object, name: str) -> tuple[int, ...]:
         or inherited(cls, "__delattr__") is not object.__delattr__
         or (member is not MISSING and _intercepts(type(member)))
     ):
-        return ()
+        return None
     return id(instance), *[id(each) for each in gc.get_referents(instance) if type(each) is dict]
 
 

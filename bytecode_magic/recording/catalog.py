@@ -35,6 +35,7 @@ class Site:
         "record",
         "tapped",
         "top",
+        "watches",
     )
 
     def __init__(self, instruction: Instruction, number: int, variables: int) -> None:
@@ -45,6 +46,8 @@ class Site:
         self.base = max(self.top - instruction.takes, variables)
         self.kept = self.base + instruction.keeps
         self.reach = effects.reach(instruction)
+        self.watches = -1 if self.reach is effects.Reach.ANYTHING else self.base
+        """It needs a closer look if a slot from this one up is marked."""
         self.aim, self.aimed_at = effects.aim(instruction, self.base)
         self.copies = instruction.opname in effects.COPIES
         self.echoes = instruction.opname in effects.ECHOES

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from .attributes import Attributes
-from .scalars import SCALARS, SHORT_INT, WIDTH
+from .scalars import SCALARS, SHORT_INT, WIDTH, shorten
 from .writers import MOST_ITEMS, Writer, writer_for
 
 MESSAGE_WIDTH = 120
@@ -36,11 +36,11 @@ class Describer:
 
     def text(self, value: object) -> str:
         if scalar := SCALARS.get(id(type(value))):
-            return _shorten(scalar(value, WIDTH), WIDTH)
+            return scalar(value, WIDTH)
         self._open.clear()
         self.parts.clear()
         room = MESSAGE_WIDTH if issubclass(type(value), BaseException) else WIDTH
-        text = _shorten(self.write(value, room), room)
+        text = shorten(self.write(value, room), room)
         # A name can hold anything; `repr` has already escaped the rest.
         return text if text.isprintable() else "".join(map(_escape, text))
 
@@ -79,7 +79,7 @@ class Describer:
         for item in list(islice(items, MOST_ITEMS)):
             if type(item) is int and abs(item) < SHORT_INT:
                 part = f"{item}"
-            else:
+            elif type(item) is not str or len(item) > 10 or len(part := repr(item)) > 12:
                 share = room if room < most else most
                 part = write(self, item, share if share > 12 else 12)
             size = len(part)
@@ -105,10 +105,6 @@ class Describer:
         count = f" ({total:,} items)" if len(self._open) == 1 else ""
         body, cut = self.join(items, total, room - 2, write, len(count))
         return brackets[0] + body + brackets[1] + (count if cut else "")
-
-
-def _shorten(text: str, room: int) -> str:
-    return text if len(text) <= room else text[: room - 1] + "…"
 
 
 def _escape(character: str) -> str:

@@ -8,7 +8,6 @@ from types import CodeType, FrameType
 from typing import Any
 
 from ..cpython import frames
-from ..cpython.effects import Reach
 from ..cpython.hooks import FRAME_DISTANCE, hooks_for
 from . import log, output, threads
 from .aim import targets
@@ -16,16 +15,12 @@ from .attributes import name_of
 from .catalog import Catalog, Entry, Site
 from .log import INTEGER, LARGEST_INTEGER
 from .state import Activation, Scope, State
-from .temper import Temper
 
 MOST_OUTPUT = 100_000
 
 _getframe = sys._getframe
 _THREAD_START = threading.Thread.start.__code__
 _RELAYING = frozenset([__file__, output.__file__])
-_ANYTHING = Reach.ANYTHING
-# An instruction whose reach and operand's temper add up to this may have changed something.
-_RISKY = Reach.READS + Temper.WILFUL
 
 
 class Recorder:
@@ -123,7 +118,7 @@ class Recorder:
             site, last = top.sites[offset], top.last
             if last is not None and (site is last.following or site is last.landing):
                 slot, owner = last.kept, 0
-                if top.marks[-1][0] >= last.base or last.reach is _ANYTHING:
+                if top.marks[-1][0] >= last.watches:
                     owner = self._consume(top, last, site)
                 if last.binds:
                     self.state.store(top, last)
@@ -144,7 +139,7 @@ class Recorder:
             if not self._steps_left:
                 self._reach_limit(site)
                 return
-            if site.aim and (top.marks[-1][0] >= site.base or site.reach is _ANYTHING):
+            if top.marks[-1][0] >= site.watches and site.reach:
                 top.targets = targets(top, site)
             if self._stale and not self._careful:  # The collector has just run a finalizer.
                 self._look_again(top, site.top)
@@ -165,7 +160,7 @@ class Recorder:
                 text = "the exception" if error is None else self._describer.text(error)
                 kind = "unknown" if error is None else name_of(type(error))
                 self._stale = True
-                self._leave(log.UNWIND, self.state.intern(text), self.state.intern(kind))
+                self._leave(log.UNWIND, self.state.texts[text], self.state.texts[kind])
         except BaseException as failure:
             if self._passes_on(failure):
                 raise
@@ -179,7 +174,7 @@ class Recorder:
         if steps_left == self._steps_left:
             self._stale = stale
         if (room := MOST_OUTPUT - self._printed) > 0 and not self._stopped:
-            self._numbers += (log.PRINT, self.state.intern(str.__getitem__(text, slice(room))))
+            self._numbers += (log.PRINT, self.state.texts[str.__getitem__(text, slice(room))])
         self._printed += str.__len__(text)
         if self._printed > MOST_OUTPUT:
             self._notice(f"The stepper shows only the first {MOST_OUTPUT:,} characters printed.")
@@ -209,7 +204,7 @@ class Recorder:
             return
         # The caller's instruction is half done, and may have changed something already.
         caller = self._top
-        if caller and (last := caller.last) and (last.binds or self._risky(caller, last)):
+        if caller and (last := caller.last) and (last.binds or caller.targets != ()):
             self._stale = True
 
         if not entry.readable:
@@ -241,25 +236,18 @@ class Recorder:
         if self._top is None or self._top.frame is not returns_to:
             self._stale = True  # Code that is stepped over goes on from here.
 
-    def _unsettled(self, top: Activation) -> bool:
-        return self._stale or top.epoch != self.state.epoch or self._describer.met_volatile
-
-    def _risky(self, top: Activation, last: Site) -> bool:
-        for _, temper, _ in top.operands(last) if last.reach else ():
-            if last.reach + temper >= _RISKY:
-                return True
-        return last.reach is _ANYTHING
-
     def _consume(self, top: Activation, last: Site, site: Site) -> int:
         """The last instruction had operands that are not scalars.
 
         Returns the address of an operand that it may have pushed again as it was, or 0.
         """
         marks, gone = top.marks, min(last.kept, site.top)
-        if last.aim and top.targets and not self._unsettled(top):
-            self.state.look_at_targets(top, gone, self._globals.values())
-        elif last.reach and self._risky(top, last):
-            self._stale = True
+        if top.targets != ():
+            if top.targets and not self._stale and top.epoch == self.state.epoch:
+                self.state.look_at_targets(top, top.targets, gone, self._globals.values())
+            else:
+                self._stale = True
+            top.targets = ()
         address = 0
         while marks[-1][0] >= gone:
             address = marks.pop()[2]
@@ -277,6 +265,7 @@ class Recorder:
             self._numbers.append(log.GAP)
             self._notice("Some instructions are missing: another tool kept them from us.")
         del top.marks[1:]
+        top.targets = ()
         return len(top.entry.slots)
 
     def _look_again(self, top: Activation, below: int) -> None:

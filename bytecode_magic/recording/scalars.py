@@ -2,7 +2,7 @@
 
 import math
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..cpython.frames import Marker
@@ -11,6 +11,24 @@ WIDTH = 80
 """No text is longer than this, except an exception's."""
 
 SHORT_INT = 10**40
+
+
+def shorten(text: str, room: int) -> str:
+    return text if len(text) <= room else text[: room - 1] + "…"
+
+
+def are_short(items: Iterable[object]) -> bool:
+    """Whether they are all small literals, whose `repr` is quick and is what we would write."""
+    for item in items:
+        if type(item) is int:
+            if abs(item) >= SHORT_INT:
+                return False
+        elif type(item) is str:
+            if len(item) > WIDTH:
+                return False
+        elif type(item) is not float and type(item) is not bool and item is not None:
+            return False
+    return True
 
 
 def _integer(number: int, room: int) -> str:
@@ -41,7 +59,7 @@ def string_text(string: str | bytes, room: int) -> str:
 
 def _range(span: range, room: int) -> str:
     parts = (span.start, span.stop) if span.step == 1 else (span.start, span.stop, span.step)
-    return f"range({', '.join(_integer(part, 24) for part in parts)})"
+    return shorten(f"range({', '.join(_integer(part, 24) for part in parts)})", WIDTH)
 
 
 def _by_repr(value: object, room: int) -> str:
@@ -53,7 +71,7 @@ SCALARS: dict[int, Callable[[Any, int], str]] = {
     id(str): string_text,
     id(bytes): string_text,
     id(range): _range,
-    id(types.CodeType): lambda code, room: f"<code object {code.co_name}>",
+    id(types.CodeType): lambda code, room: shorten(f"<code object {code.co_name}>", WIDTH),
     id(Marker): lambda marker, room: marker.text,
     **{id(type(example)): _by_repr for example in (True, 1.0, 1j, None, Ellipsis, NotImplemented)},
     **{

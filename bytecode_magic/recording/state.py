@@ -6,6 +6,7 @@ at an object again, we fetch it again from the slot or the namespace that holds 
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import count
 from types import CellType, FrameType, MethodDescriptorType
 from typing import Any
 
@@ -16,9 +17,10 @@ from . import log
 from .attributes import name_of
 from .catalog import GLOBAL, NAMED, Entry, Site
 from .describe import Describer
-from .scalars import SCALAR_TYPES
+from .scalars import SCALAR_TYPES, SCALARS, WIDTH
 from .temper import Temper, temper
 
+_get, _VARIABLE = dict.get, Aim.VARIABLE
 _METHODS = (member for cls in (dict, list, set, str) for member in vars(cls).values())
 _LASTING = frozenset(
     map(id, (NULL, None, True, False, *(m for m in _METHODS if type(m) is MethodDescriptorType)))
@@ -60,6 +62,7 @@ class Activation:
         self.entry = entry
         self.sites = entry.sites
         self.read = frames.reader(frame) if entry.readable else frames.read_nothing
+        self.blind = self.read is frames.read_nothing
         self.own = own
         self.layered = own.mapping is not None or entry.repeats_a_name
         """Whether one name can stand for several of its variables."""
@@ -69,21 +72,36 @@ class Activation:
         """The slot, temper and address of everything on the stack that is not a scalar."""
         self.epoch = -1
         """The epoch in which its variables were last looked at."""
-        self.targets: tuple[int, ...] = ()
-        """All that its last instruction can change, if that has an aim and they are known."""
+        self.targets: tuple[int, ...] | None = ()
+        """The addresses of all that its running instruction can change; None for anything."""
 
-    def operands(self, site: Site) -> list[tuple[int, int, int]]:
-        """The marks of the slots that an instruction works on."""
-        first = len(self.marks)
-        while self.marks[first - 1][0] >= site.base:
-            first -= 1
-        return self.marks[first:]
+    def variable(self, slot: int) -> object:
+        value = self.read(slot)
+        if type(value) is not CellType or self.entry.slots[slot] not in self.entry.cells:
+            return value
+        try:
+            return value.cell_contents
+        except ValueError:
+            return NULL
+
+    def find(self, address: int, top: int, scopes: Iterable[Scope]) -> object:
+        """Fetch the object at an address from a variable or a slot below `top`, or else NULL."""
+        if not self.layered and (name := self.own.holder(address)):
+            return self.variable(self.entry.slots.index(name))
+        for scope in scopes:
+            if name := scope.holder(address):
+                return _get(scope.mapping or {}, name, NULL)
+        for slot, _, marked in self.marks:
+            if marked == address and slot < top:
+                return self.read(slot)
+        return NULL
 
 
 class State:
     def __init__(self, describer: Describer) -> None:
         self.numbers: list[int] = []
-        self.texts: dict[str, int] = {}
+        self.texts: dict[str, int] = defaultdict(count().__next__)
+        """Looking a text up gives it its number."""
         self.epoch = 0
         """Counts the moments at which objects may have changed."""
         self._describer = describer
@@ -96,47 +114,35 @@ class State:
         # The last text logged for it, which stays true while it stays in the same slot.
         self._logged: dict[int, str] = {}
 
-    def intern(self, text: str) -> int:
-        return self.texts.setdefault(text, len(self.texts))
-
     def new_epoch(self) -> None:
         """Any object may have changed."""
         self.epoch += 1
         self._fresh.clear()
         self._wholes.clear()
 
-    def look_at_targets(self, activation: Activation, top: int, scopes: Iterable[Scope]) -> None:
-        """Only a frame's targets may have changed. Slots from `top` up are about to be logged."""
-        changed = set(activation.targets)
-        for target in activation.targets:
-            changed.update(self._wholes.pop(target, ()))
+    def look_at_targets(
+        self, activation: Activation, targets: tuple[int, ...], top: int, scopes: Iterable[Scope]
+    ) -> None:
+        """Only these objects may have changed. Slots from `top` up are about to be logged."""
+        self.epoch = activation.epoch = self.epoch + 1
+        changed: Iterable[int] = targets
+        for target in targets:
+            if target in self._wholes:
+                changed = self._wholes.pop(target).union(changed)
         for address in changed:
             self._fresh.pop(address, None)
-        self.epoch = activation.epoch = self.epoch + 1
-        own, entry = activation.own, activation.entry
-        if activation.layered or (activation.last and activation.last.aim is Aim.VARIABLE):
+            if id(value := activation.find(address, top, scopes)) == address:
+                self._look_at_object(value, False)
+        if activation.layered or (activation.last and activation.last.aim is _VARIABLE):
             self._look_at_variables(activation, settled=False)
-        for address in changed:
-            if not activation.layered and (name := own.holder(address)) is not None:
-                self._look(own, name, self._slot(activation, entry.slots.index(name)), True)
-            for scope in scopes:
-                if (name := scope.holder(address)) is not None:
-                    self.look_at_names(scope, (name,), True)
-        for slot, _, address in activation.marks:
-            if slot < top and address in changed:
-                self._look_at_slot(activation, slot, True)
 
     def push(self, activation: Activation, slot: int, value: object, on_view: bool) -> None:
         """Log a slot that an instruction wrote. An object already `on_view` is up to date."""
         address = id(value)
-        if lasting := self._lasting.get(address):
-            address, mood = lasting
-        elif address in _LASTING:
-            mood = 0 if id(type(value)) in SCALAR_TYPES else temper(value)
-            address = self._describe(value, self._describer.text(value))
-            self._lasting[id(value)] = address, mood
-        elif id(type(value)) in SCALAR_TYPES:
-            address, mood = self._describe(value, self._describer.text(value)), 0
+        if address in _LASTING:
+            address, mood = self._lasting.get(address) or self._describe_for_good(value)
+        elif scalar := SCALARS.get(id(type(value))):
+            address, mood = self._describe(value, scalar(value, WIDTH)), 0
         else:
             # A variable's cell is loaded like a variable, but only its content is on view.
             known = self._fresh.get(address) if on_view and type(value) is not CellType else None
@@ -153,25 +159,26 @@ class State:
         for name, slot in site.binds:
             if slot == GLOBAL or (slot == NAMED and activation.own.mapping is None):
                 scope = activation.globals
-                value = dict.get(scope.mapping or {}, name, NULL)
+                value = _get(scope.mapping or {}, name, NULL)
             elif activation.layered or name in activation.entry.cells:
                 self._look_at_variables(activation, settled=False)
                 continue
             else:
                 scope, value = activation.own, activation.read(slot)
-            if type(value) is Marker or activation.read is frames.read_nothing:
+            kind, address = type(value), id(value)
+            if kind is Marker or activation.blind:
                 self._look(scope, name, value)
-            else:
-                scope.seen[name] = (id(value), None)
-                if id(type(value)) not in SCALAR_TYPES:
-                    scope.holders[id(value)] = name
-                self.numbers += (log.BIND, scope.number, self.intern(name), id(value))
+                continue
+            scope.seen[name] = (address, None)
+            if kind is not int and id(kind) not in SCALAR_TYPES:
+                scope.holders[address] = name
+            self.numbers += (log.BIND, scope.number, self.texts[name], address)
 
     def look_at_names(self, scope: Scope, names: Iterable[str], settled: bool = False) -> None:
         """`settled` says that no code has run since the epoch began."""
         mapping = scope.mapping or {}
         for name in names:
-            self._look(scope, name, dict.get(mapping, name, NULL), settled)
+            self._look(scope, name, _get(mapping, name, NULL), settled)
 
     def look_at_frame(self, activation: Activation, top: int, settled: bool) -> None:
         """Bring a frame's variables up to date, and the objects in its slots below `top`."""
@@ -179,10 +186,9 @@ class State:
         self._look_at_variables(activation, settled)
         for slot, _, _ in activation.marks[1:]:
             if slot < top:
-                self._look_at_slot(activation, slot, settled)
+                self._look_at_object(activation.read(slot), settled)
 
-    def _look_at_slot(self, activation: Activation, slot: int, settled: bool) -> None:
-        value = activation.read(slot)
+    def _look_at_object(self, value: object, settled: bool) -> None:
         if (text := self._text(value, settled)) != self._logged.get(id(value)):
             self._describe(value, text)
 
@@ -190,11 +196,11 @@ class State:
         own, entry = activation.own, activation.entry
         if not activation.layered:
             for slot, name in enumerate(entry.slots):
-                self._look(own, name, self._slot(activation, slot), settled)
+                self._look(own, name, activation.variable(slot), settled)
             return
         # A comprehension's variable hides a class's, which hides one of the function around it.
-        slots = [(name, self._slot(activation, slot)) for slot, name in enumerate(entry.slots)]
-        named = [(name, dict.get(own.mapping or {}, name, NULL)) for name in entry.own_names]
+        slots = [(name, activation.variable(slot)) for slot, name in enumerate(entry.slots)]
+        named = [(name, _get(own.mapping or {}, name, NULL)) for name in entry.own_names]
         visible: dict[str, object] = {}
         for name, value in (*slots[entry.first_free :], *named, *slots[: entry.first_free]):
             if value is not NULL or name not in visible:
@@ -202,31 +208,22 @@ class State:
         for name, value in visible.items():
             self._look(own, name, value, settled)
 
-    def _slot(self, activation: Activation, slot: int) -> object:
-        value, entry = activation.read(slot), activation.entry
-        if type(value) is not CellType or entry.slots[slot] not in entry.cells:
-            return value
-        try:
-            return value.cell_contents
-        except ValueError:
-            return NULL
-
     def _look(self, scope: Scope, name: str, value: object, settled: bool = False) -> None:
         if value is NULL:
             if scope.seen.setdefault(name, (0, None))[0]:
                 scope.seen[name] = (0, None)
-                self.numbers += (log.BIND, scope.number, self.intern(name), 0)
+                self.numbers += (log.BIND, scope.number, self.texts[name], 0)
             return
         # The address alone would not do: a new object can take the place of the old one.
-        if id(type(value)) in SCALAR_TYPES:
-            text = self._describer.text(value)
+        if scalar := SCALARS.get(id(type(value))):
+            text = scalar(value, WIDTH)
         else:
             text = self._text(value, settled)
             scope.holders[id(value)] = name
         now = (id(value), text)
         if scope.seen.get(name) != now or self._logged.get(now[0], text) != text:
             scope.seen[name] = now
-            self.numbers += (log.BIND, scope.number, self.intern(name), self._describe(value, text))
+            self.numbers += (log.BIND, scope.number, self.texts[name], self._describe(value, text))
 
     def _text(self, value: object, settled: bool) -> str:
         # Once code has run, another object may have come to an address that was looked at.
@@ -239,11 +236,16 @@ class State:
             self._wholes[part].add(address)
         return known
 
+    def _describe_for_good(self, value: object) -> tuple[int, int]:
+        mood = 0 if id(type(value)) in SCALAR_TYPES else temper(value)
+        known = self._lasting[id(value)] = self._describe(value, self._describer.text(value)), mood
+        return known
+
     def _describe(self, value: object, text: str) -> int:
         if type(value) is Marker:
             address, kind = value.identity, value.type
         else:
             address, kind = id(value), name_of(type(value))
             self._logged[address] = text
-        self.numbers += (log.DESCRIBE, address, self.intern(text), self.intern(kind))
+        self.numbers += (log.DESCRIBE, address, self.texts[text], self.texts[kind])
         return address

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from .attributes import MISSING, inherited, module_of, name_of, own, qualname_of
-from .scalars import SCALAR_TYPES, WIDTH, string_text
+from .scalars import SCALAR_TYPES, WIDTH, are_short, string_text
 
 if TYPE_CHECKING:
     from .describe import Describer
@@ -37,6 +37,17 @@ _NAMESPACE_OPENERS = frozenset(["__builtins__", "__module__", "__name__"])
 Writer = Callable[["Describer", Any, int], str]
 
 
+def _flat(write: Writer) -> Writer:
+    """For a built-in container, whose own `repr` will do if it holds a few literals and fits."""
+
+    def flat(describer: "Describer", items: Any, room: int) -> str:
+        if 3 * len(items) <= room and are_short(items) and len(text := repr(items)) <= room:
+            return text
+        return write(describer, items, room)
+
+    return flat
+
+
 def _list(describer: "Describer", items: list[object], room: int) -> str:
     return describer.enclose("[]", list.__iter__(items), list.__len__(items), room)
 
@@ -53,14 +64,17 @@ def _entry(describer: "Describer", entry: tuple[object, object], room: int) -> s
 
 
 def _dict(describer: "Describer", mapping: dict[object, object], room: int) -> str:
-    entries = list(islice(dict.items(mapping), MOST_ITEMS))
     # What `globals()` or a class body's `locals()` returns changes with every assignment.
-    opener = entries[0][0] if entries else None
-    if (type(opener) is str and opener in _NAMESPACE_OPENERS) or id(
-        mapping
-    ) in describer.namespaces:
+    first = next(dict.__iter__(mapping), None)
+    if (type(first) is str and first in _NAMESPACE_OPENERS) or id(mapping) in describer.namespaces:
         describer.met_volatile = True
-    return describer.enclose("{}", entries, dict.__len__(mapping), room, _entry)
+    total = dict.__len__(mapping)
+    literal = (
+        6 * total <= room and are_short(dict.keys(mapping)) and are_short(dict.values(mapping))
+    )
+    if literal and len(text := dict.__repr__(mapping)) <= room:
+        return text
+    return describer.enclose("{}", dict.items(mapping), total, room, _entry)
 
 
 def _ordered_dict(describer: "Describer", mapping: Any, room: int) -> str:
@@ -205,10 +219,10 @@ def _subclass_of(copy: Callable[[Any], object]) -> Writer:
 
 
 _EXACT: dict[int, Writer] = {
-    id(list): _list,
-    id(tuple): _tuple,
+    id(list): _flat(_list),
+    id(tuple): _flat(_tuple),
     id(dict): _dict,
-    id(set): _set,
+    id(set): _flat(_set),
     id(frozenset): _set,
     id(collections.OrderedDict): _ordered_dict,
     id(bytearray): _named(lambda _, data, room: string_text(bytes(data[: WIDTH + 1]), room)),

@@ -21,7 +21,8 @@ class Stepper(anywidget.AnyWidget):
     `step` in sync. Placed in a layout, it asks for that same HTML and draws it itself.
     """
 
-    _esm = bundle.joined("widget.js")
+    _esm = traitlets.Unicode(bundle.joined("widget.js")).tag(sync=True)
+    _anywidget_id = traitlets.Unicode("bytecode_magic.Stepper").tag(sync=True)
     _link = traitlets.Unicode("").tag(sync=True)
     step = traitlets.Int(0).tag(sync=True)
     _page = traitlets.Unicode("").tag(sync=True)
@@ -48,6 +49,11 @@ class Stepper(anywidget.AnyWidget):
             self.view, self.step, self._link = view, 0, uuid.uuid4().hex
             if self.placed:
                 self._page = self._html(None)
+
+    def add_traits(self, **traits: Any) -> None:
+        # anywidget adds some to every instance, and each such call makes a new class.
+        if new := {name: trait for name, trait in traits.items() if not self.has_trait(name)}:
+            super().add_traits(**new)
 
     def close(self) -> None:
         # A widget leaves its layout open, and that is a model of its own.
