@@ -22,7 +22,11 @@ class Witness(list):
         super().append(number)
         if number <= log.FIRST_STEP:
             frame = sys._getframe(FRAME_DISTANCE + 1)
+            # What the witness meets must not prompt the recorder to look again.
+            describer = self.catalog.describer
+            volatile = describer.met_volatile
             self.seen.append(self.look(frame, number))
+            describer.met_volatile = volatile
 
     def look(self, frame, number):
         entry = self.catalog.find(frame)

@@ -9,10 +9,10 @@ from types import BuiltinMethodType, CellType, MemberDescriptorType, MethodDescr
 
 from ..cpython.effects import Aim, Reach
 from ..cpython.version import INSTANCE_HIDES_DICT
+from .activation import Activation
 from .attributes import MISSING, inherited
 from .catalog import Site
 from .scalars import SCALAR_TYPES
-from .state import Activation
 from .temper import Temper, is_python_class
 
 # Where an instance hides its `__dict__`, there is no telling which dict and instance are one.

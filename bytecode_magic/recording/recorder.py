@@ -10,11 +10,12 @@ from typing import Any
 from ..cpython import frames
 from ..cpython.hooks import FRAME_DISTANCE, hooks_for
 from . import log, output, threads
+from .activation import Activation, Scope
 from .aim import targets
 from .attributes import name_of
 from .catalog import Catalog, Entry, Site
 from .log import INTEGER, LARGEST_INTEGER
-from .state import Activation, Scope, State
+from .state import State
 
 MOST_OUTPUT = 100_000
 

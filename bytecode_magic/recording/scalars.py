@@ -50,10 +50,9 @@ def string_text(string: str | bytes, room: int) -> str:
         return text
     unit = "characters" if type(string) is str else "bytes"
     count = f" ({len(string):,} {unit})" if room == WIDTH else ""
-    keep = max(room - len(count) - 4, 1)
-    while keep > 1 and len(repr(string[:keep])) + len(count) >= room:
+    keep = room - len(count) - 4 if room > len(count) + 4 else 1
+    while len(text := repr(string[:keep])) + len(count) >= room and keep > 1:
         keep = keep * 3 // 4
-    text = repr(string[:keep])
     return f"{text[:-1]}…{text[-1]}{count}"
 
 

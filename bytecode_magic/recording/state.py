@@ -7,94 +7,23 @@ at an object again, we fetch it again from the slot or the namespace that holds 
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
-from types import CellType, FrameType, MethodDescriptorType
-from typing import Any
+from types import CellType, MethodDescriptorType
 
-from ..cpython import frames
 from ..cpython.effects import Aim
 from ..cpython.frames import NULL, Marker
 from . import log
+from .activation import Activation, Scope
 from .attributes import name_of
-from .catalog import GLOBAL, NAMED, Entry, Site
+from .catalog import GLOBAL, NAMED, Site
 from .describe import Describer
 from .scalars import SCALAR_TYPES, SCALARS, WIDTH
 from .temper import Temper, temper
 
 _get, _VARIABLE = dict.get, Aim.VARIABLE
-_METHODS = (member for cls in (dict, list, set, str) for member in vars(cls).values())
-_LASTING = frozenset(
-    map(id, (NULL, None, True, False, *(m for m in _METHODS if type(m) is MethodDescriptorType)))
-)
-"""Objects that never die and never change, so that one description of each will do."""
-
-
-class Scope:
-    """Variables, each with the address and text last logged for it."""
-
-    __slots__ = ("holders", "mapping", "number", "seen")
-
-    def __init__(self, number: int, mapping: dict[str, Any] | None = None) -> None:
-        self.number = number
-        self.mapping = mapping
-        self.seen: dict[str, tuple[int, str | None]] = {}
-        self.holders: dict[int, str] = {}
-        """By the address of what is not a scalar: the name last bound to it."""
-
-    def holder(self, address: int) -> str | None:
-        """A variable that is bound to an address now."""
-        name = self.holders.get(address)
-        if name is not None and self.seen[name][0] != address:
-            del self.holders[address]
-            name = next((name for name, seen in self.seen.items() if seen[0] == address), None)
-            if name is not None:
-                self.holders[address] = name
-        return name
-
-
-class Activation:
-    """A recorded frame, from when it starts or resumes until it leaves."""
-
-    def __init__(
-        self, frame: FrameType, entry: Entry, own: Scope, globals_: Scope, resumed: bool
-    ) -> None:
-        self.resumed = resumed
-        self.frame = frame
-        self.entry = entry
-        self.sites = entry.sites
-        self.read = frames.reader(frame) if entry.readable else frames.read_nothing
-        self.blind = self.read is frames.read_nothing
-        self.own = own
-        self.layered = own.mapping is not None or entry.repeats_a_name
-        """Whether one name can stand for several of its variables."""
-        self.globals = globals_
-        self.last: Site | None = None
-        self.marks: list[tuple[int, int, int]] = [(-1, 0, 0)]
-        """The slot, temper and address of everything on the stack that is not a scalar."""
-        self.epoch = -1
-        """The epoch in which its variables were last looked at."""
-        self.targets: tuple[int, ...] | None = ()
-        """The addresses of all that its running instruction can change; None for anything."""
-
-    def variable(self, slot: int) -> object:
-        value = self.read(slot)
-        if type(value) is not CellType or self.entry.slots[slot] not in self.entry.cells:
-            return value
-        try:
-            return value.cell_contents
-        except ValueError:
-            return NULL
-
-    def find(self, address: int, top: int, scopes: Iterable[Scope]) -> object:
-        """Fetch the object at an address from a variable or a slot below `top`, or else NULL."""
-        if not self.layered and (name := self.own.holder(address)):
-            return self.variable(self.entry.slots.index(name))
-        for scope in scopes:
-            if name := scope.holder(address):
-                return _get(scope.mapping or {}, name, NULL)
-        for slot, _, marked in self.marks:
-            if marked == address and slot < top:
-                return self.read(slot)
-        return NULL
+_MEMBERS = (member for cls in (dict, list, set, str) for member in vars(cls).values())
+_METHODS = (member for member in _MEMBERS if type(member) is MethodDescriptorType)
+_LASTING = {id(each): each for each in (NULL, None, True, False, *map(chr, range(256)), *_METHODS)}
+"""The interpreter's own objects that never change, so that one description of each will do."""
 
 
 class State:
@@ -142,7 +71,9 @@ class State:
         if address in _LASTING:
             address, mood = self._lasting.get(address) or self._describe_for_good(value)
         elif scalar := SCALARS.get(id(type(value))):
-            address, mood = self._describe(value, scalar(value, WIDTH)), 0
+            text, mood = scalar(value, WIDTH), 0
+            if not on_view or self._logged.get(address) != text or type(value) is Marker:
+                address = self._describe(value, text)
         else:
             # A variable's cell is loaded like a variable, but only its content is on view.
             known = self._fresh.get(address) if on_view and type(value) is not CellType else None

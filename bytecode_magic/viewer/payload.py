@@ -39,8 +39,7 @@ def pack(view: View) -> str:
     head = json.dumps(_head(view), separators=(",", ":"), check_circular=False).encode() + b"\n"
     numbers = view.trace.log.numbers.tobytes()
     # Packing hard is quick for a small cell, which is what notebooks are full of.
-    size = len(head) + len(numbers)
-    level = 6 if size < 100_000 else 4 if size < 1_000_000 else 2
+    level = 6 if len(head) + len(numbers) < 100_000 else 2
     return deflate(head, *(numbers[place::8] for place in range(8)), level=level)
 
 

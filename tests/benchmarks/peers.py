@@ -12,9 +12,12 @@ def _x_python(source):
     handler, logger = logging.StreamHandler(io.StringIO()), logging.getLogger("xpython")
     logger.handlers, logger.level, logger.propagate = [handler], logging.DEBUG, False
     names = {"__name__": "__main__", "__builtins__": __builtins__}
-    xpython.vm.PyVM().run_code(compile(source, "<cell>", "exec"), f_globals=names)
     global _x_lines
-    _x_lines = handler.stream.getvalue().count("\\n")
+    try:
+        xpython.vm.PyVM().run_code(compile(source, "<cell>", "exec"), f_globals=names)
+        _x_lines = handler.stream.getvalue().count("\\n")
+    except Exception:
+        _x_lines = 0
 """
 
 
@@ -41,7 +44,7 @@ def race(kernel, cell):
     yield from (f"{size / 1000:.0f} kB", f"{their_size / size:.1f}x")
     if emulated:
         took, stepped = emulated[0][0], kernel.ask("_x_lines") > steps
-        yield from (ms(took), f"{took / ours:.1f}x") if stepped else ("does not step it", "")
+        yield from (ms(took), f"{took / ours:.1f}x") if stepped else ("fails or skips steps", "")
     else:
         # It goes last, since its flood of output slows whatever follows.
         kernel.run("%load_ext snoop")

@@ -5,6 +5,7 @@ import dis
 import pytest
 
 from bytecode_magic import record
+from bytecode_magic.recording.describe import text_of
 from bytecode_magic.recording.scalars import WIDTH
 
 PRELUDE = "import collections, dataclasses, datetime, enum, fractions, functools, math, types\n"
@@ -124,3 +125,16 @@ def test_showing_an_instance_leaves_its_specialisation_alone():
 
     assert "LOAD_ATTR_INSTANCE_VALUE" in specialised(exec)
     assert specialised(record) == specialised(exec)
+
+
+@pytest.mark.parametrize(
+    "value", [[1, "a", None, 2.5, True], (1,), {"a long key, by any measure " * 2: 1}, {3}, set()]
+)
+def test_a_small_flat_container_reads_as_its_repr(value):
+    assert text_of(value) == repr(value)
+
+
+@pytest.mark.parametrize("item", [10**5000, "x" * 10**6], ids=["int", "str"])
+def test_one_huge_item_does_not_make_a_container_long(item):
+    for value in ([item], (item,), {item}, {item: 0}, {0: item}):
+        assert len(text_of(value)) <= 80
