@@ -240,6 +240,17 @@ _SAMPLES = {
         out.append(a.v)
         out
     """,
+    "a will of its own, inside an argument": """
+        import collections
+        xs, d, groups = [1, 2, 3], {}, [collections.defaultdict(list)]
+        d.update([map(xs.pop, [0, 0])])
+        "{0[0][5]}".format(groups)
+        class Tee: pass
+        tee = Tee()
+        tee.write = xs.append
+        print("a", file=tee)
+        xs
+    """,
     "setters written in C": """
         seen = {}
         class K:

@@ -5,7 +5,13 @@ If they are known, only the texts that mention them have to be written again.
 
 import gc
 from collections import deque
-from types import BuiltinMethodType, CellType, MemberDescriptorType, MethodDescriptorType
+from types import (
+    BuiltinMethodType,
+    CellType,
+    FunctionType,
+    MemberDescriptorType,
+    MethodDescriptorType,
+)
 
 from ..cpython.effects import Aim, Reach
 from ..cpython.version import INSTANCE_HIDES_DICT
@@ -19,9 +25,7 @@ from .temper import Temper, is_python_class
 _CONTAINERS = frozenset(map(id, (list, set, deque, *([] if INSTANCE_HIDES_DICT else [dict]))))
 _SELF_CONTAINED = SCALAR_TYPES | _CONTAINERS | set(map(id, (tuple, frozenset)))
 
-# An instruction whose reach and operand's temper add up to this may change something.
-_RISKY = Reach.READS + Temper.WILFUL
-_ANYTHING, _WILFUL = Reach.ANYTHING, Temper.WILFUL
+_READS, _CARRIER, _WILFUL = Reach.READS, Temper.CARRIER, Temper.WILFUL
 _CONTAINER, _ATTRIBUTE, _CALL = Aim.CONTAINER, Aim.ATTRIBUTE, Aim.CALL
 
 Targets = tuple[int, ...] | None
@@ -30,13 +34,20 @@ Targets = tuple[int, ...] | None
 def targets(activation: Activation, site: Site) -> Targets:
     """The addresses of all that the instruction can change, or None if that could be anything."""
     marks, first = activation.marks, len(activation.marks)
-    worst = wilful = 0
+    wilful = carriers = 0
     while marks[first - 1][0] >= site.base:
         first -= 1
-        if (temper := marks[first][1]) > worst:
-            worst = temper
-        wilful += temper is _WILFUL
-    if site.reach + worst < _RISKY and site.reach is not _ANYTHING:
+        if (temper := marks[first][1]) is _WILFUL:
+            wilful += 1
+        elif temper is _CARRIER:
+            carriers += 1
+    if (
+        carriers
+        and site.aim is _CALL
+        and type(activation.read(marks[first][0])) is not FunctionType
+    ):
+        return None
+    if site.reach is _READS and not wilful:
         return ()
     if site.aim is None:
         return None

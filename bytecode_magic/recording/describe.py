@@ -11,6 +11,7 @@ from typing import Any
 
 from .attributes import Attributes
 from .scalars import SCALARS, SHORT_INT, WIDTH, shorten
+from .temper import is_plain
 from .writers import MOST_ITEMS, Writer, writer_for
 
 MESSAGE_WIDTH = 120
@@ -30,15 +31,18 @@ class Describer:
         """The addresses of the dicts whose entries are variables on view."""
         self.parts: list[int] = []
         """The addresses of the other objects that the latest text depends on, scalars aside."""
+        self.met_wilful = False
+        """Whether one of those may have a will of its own."""
         self._open: list[int] = []
         # By a class's address, which the weak reference shows to be still its own.
-        self._writers: dict[int, tuple[weakref.ref[type], Writer]] = {}
+        self._writers: dict[int, tuple[weakref.ref[type], Writer, bool]] = {}
 
     def text(self, value: object) -> str:
         if scalar := SCALARS.get(id(type(value))):
             return scalar(value, WIDTH)
         self._open.clear()
         self.parts.clear()
+        self.met_wilful = False
         room = MESSAGE_WIDTH if issubclass(type(value), BaseException) else WIDTH
         text = shorten(self.write(value, room), room)
         # A name can hold anything; `repr` has already escaped the rest.
@@ -51,12 +55,13 @@ class Describer:
             return scalar(value, room)
         if id(value) in self._open or len(self._open) == _DEEPEST:
             return "[...]" if cls is list else "{...}" if cls is dict else "..."
-        if self._open:
-            self.parts.append(id(value))
-        self._open.append(id(value))
         known = self._writers.get(id(cls))
         if known is None or known[0]() is not cls:
-            known = self._writers[id(cls)] = weakref.ref(cls), writer_for(cls)
+            known = self._writers[id(cls)] = weakref.ref(cls), writer_for(cls), is_plain(cls)
+        if self._open:
+            self.parts.append(id(value))
+            self.met_wilful |= not known[2]
+        self._open.append(id(value))
         text = known[1](self, value, room)
         self._open.pop()
         return text

@@ -162,7 +162,10 @@ class State:
 
     def _study(self, value: object) -> tuple[str, Temper]:
         address = id(value)
-        known = self._fresh[address] = self._describer.text(value), temper(value)
+        text, mood = self._describer.text(value), temper(value)
+        if self._describer.met_wilful:
+            mood = max(mood, Temper.CARRIER)
+        known = self._fresh[address] = text, mood
         for part in self._describer.parts:
             self._wholes[part].add(address)
         return known

@@ -16,11 +16,13 @@ from .writers import DICT_VIEWS
 
 
 class Temper(IntEnum):
-    """How much an operand adds to an instruction's `Reach`. Scalars have none."""
+    """What an operand may do when C code uses it. Scalars have no temper."""
 
     PLAIN = 1
     """Reading, iterating or calling it changes nothing, except by running Python code."""
-    WILFUL = 2
+    CARRIER = 2
+    """Plain itself, but it holds something wilful, which a function written in C may use."""
+    WILFUL = 3
     """Anything may happen: `xs.append`, a `defaultdict`, `map(xs.pop, ys)`."""
 
 
@@ -54,6 +56,11 @@ def temper(value: object) -> Temper:
     if (cls is enumerate or cls is zip) and _draws_on_plain_iterators(value):
         return Temper.PLAIN
     return Temper.PLAIN if is_python_class(cls) else Temper.WILFUL
+
+
+def is_plain(cls: type) -> bool:
+    """Whether all its instances are."""
+    return id(cls) in _PLAIN_TYPES or is_python_class(cls)
 
 
 def is_python_class(cls: type) -> bool:
