@@ -11,7 +11,7 @@ from ..model import Instruction, Listing, ListingKind
 from ..source import Source
 from . import log
 from .describe import Describer
-from .origins import module_of, source_of
+from .origins import module_name, source_of
 
 NAMED, GLOBAL = -1, -2
 
@@ -162,10 +162,10 @@ class Catalog:
 
     def wants(self, frame: FrameType) -> bool:
         """Whether a frame runs the user's own code, or that of a module named with `--into`."""
-        return self.is_typed(frame) or f"{module_of(frame)}.".startswith(self._into)
+        return self.is_typed(frame) or f"{module_name(frame)}.".startswith(self._into)
 
     def is_typed(self, frame: FrameType) -> bool:
-        return frame.f_globals is self._namespace or module_of(frame) == "__main__"
+        return frame.f_globals is self._namespace or module_name(frame) == "__main__"
 
     def _known(self, code: CodeType) -> Entry | None:
         entry = self._entries.get(id(code))

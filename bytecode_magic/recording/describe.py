@@ -37,14 +37,20 @@ class Describer:
         # By a class's address, which the weak reference shows to be still its own.
         self._writers: dict[int, tuple[weakref.ref[type], Writer, bool]] = {}
 
-    def text(self, value: object) -> str:
+    def text(self, value: object, retries: int = 20) -> str:
         if scalar := SCALARS.get(id(type(value))):
             return scalar(value, WIDTH)
         self._open.clear()
         self.parts.clear()
         self.met_wilful = False
         room = MESSAGE_WIDTH if issubclass(type(value), BaseException) else WIDTH
-        text = shorten(self.write(value, room), room)
+        try:
+            text = shorten(self.write(value, room), room)
+        except RuntimeError as error:
+            if type(error) is not RuntimeError or not retries:
+                raise
+            # Another thread resized a dict, a set or a deque while we went through it.
+            return self.text(value, retries - 1)
         # A name can hold anything; `repr` has already escaped the rest.
         return text if text.isprintable() else "".join(map(_escape, text))
 

@@ -9,7 +9,7 @@ from typing import Any
 from ..source import Source
 
 
-def module_of(frame: FrameType) -> str:
+def module_name(frame: FrameType) -> str:
     name = dict.get(frame.f_globals, "__name__")
     return name if type(name) is str else ""
 

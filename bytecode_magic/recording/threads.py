@@ -6,7 +6,7 @@ from threading import get_ident
 from traceback import walk_stack
 from types import FrameType
 
-from .origins import module_of
+from .origins import module_name
 
 
 def one_runs(typed: Callable[[FrameType], bool]) -> bool:
@@ -30,4 +30,4 @@ def _other_stacks() -> Iterator[list[FrameType]]:
 
 
 def _is_standard(frame: FrameType) -> bool:
-    return module_of(frame).partition(".")[0] in sys.stdlib_module_names
+    return module_name(frame).partition(".")[0] in sys.stdlib_module_names

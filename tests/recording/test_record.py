@@ -295,3 +295,30 @@ def test_what_an_idle_worker_goes_on_to_change_is_shown():
         pool.submit(int).result()
         trace = record(source, {"pool": pool, "work": work, "log": log}, max_steps=1_000_000)
     assert trace.steps[-1].variables["log"].text == "['done']"
+
+
+def test_a_thread_that_resizes_containers_does_not_stop_the_recording():
+    source = """if True:
+        import collections, threading
+        table, members, done = dict.fromkeys(range(8), 0), set(range(8)), []
+        queue, keys = collections.deque(range(8)), table.keys()
+        def churn():
+            while not done:
+                members.symmetric_difference_update({9})
+                table.pop(9) if 9 in table else table.setdefault(9, 9)
+                queue.rotate()
+        worker = threading.Thread(target=churn)
+        worker.start()
+        try:
+            for _ in range(1000): pass
+        finally:
+            done.append(1)
+        worker.join()
+    """
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        trace = record(source)
+    finally:
+        sys.setswitchinterval(interval)
+    assert (trace.truncated, trace.error) == (False, None), trace.notices
