@@ -61,11 +61,6 @@ class Stepper(anywidget.AnyWidget):
             layout.close()
         super().close()
 
-    @traitlets.default("keys")
-    def _default_keys(self) -> list[str]:
-        """A layout is a widget of its own, and is not made until there is something to lay out."""
-        return [name for name in self.traits(sync=True) if name != "layout"]
-
     @traitlets.validate("step")
     def _within_trace(self, proposal: dict[str, int]) -> int:
         step, count = proposal["value"], max(len(self.trace.steps), 1)
@@ -75,8 +70,6 @@ class Stepper(anywidget.AnyWidget):
 
     def _send_page(self, content: object, buffers: object) -> None:
         if content == "page" and not self._page:
-            self.keys.append("layout")
-            self.send_state("layout")
             self._page = self._html(None)
 
     def _html(self, fallback: Digest | None) -> str:

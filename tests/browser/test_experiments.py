@@ -62,6 +62,7 @@ def test_a_stepper_in_layouts_and_linked_to_a_slider(lab, page):
         "w.link((slider, 'value'), (stepper, 'step'))\nw.HBox([stepper, slider])",
         "w.Tab([w.Label('first'), Stepper(trace, pane='tree')], titles=['one', 'two'])",
         "@w.interact(n=w.IntText(2))\ndef show(n): return Stepper(record(f'{n} * x', {'x': 7}))",
+        "stepper.layout.max_width = '400px'",
     )
     cell.get_by_role("button", name="Next").click()
     assert 320 < cell.locator(".viewer").bounding_box()["width"] <= 333
@@ -82,6 +83,9 @@ def test_a_stepper_in_layouts_and_linked_to_a_slider(lab, page):
     cell.locator(".source .row", has_text="5 * x").wait_for()
     cell.get_by_role("button", name="Last", exact=True).click()
     expect(cell.locator(".popped .value")).to_have_text("35")
+
+    notebook.run(3)
+    expect(notebook.cell(0).locator(".widget-hbox > div").first).to_have_css("max-width", "400px")
 
 
 def test_explore_follows_typing_and_runs_only_when_asked(lab, page):
