@@ -163,6 +163,57 @@ _PROGRAMS = {
         for word in 'eat tea tan ate nat bat'.split() * 50:
             groups[''.join(sorted(word))].append(word)
     """,
+    "hanoi": """
+        moves = []
+        def hanoi(n, source, spare, target):
+            if n:
+                hanoi(n - 1, source, target, spare)
+                moves.append((source, target))
+                hanoi(n - 1, spare, source, target)
+        hanoi(7, 'A', 'B', 'C')
+    """,
+    "brackets": """
+        opener = {')': '(', ']': '['}
+        waiting = []
+        for character in '([a + b] * (c - [d]))' * 20:
+            if character in '([':
+                waiting.append(character)
+            elif character in opener:
+                assert waiting.pop() == opener[character]
+    """,
+    "accounts": """
+        class Account:
+            def __init__(self):
+                self.balance = 0
+            def pay(self, other, amount):
+                self.balance -= amount
+                other.balance += amount
+        accounts = [Account() for _ in range(4)]
+        for day in range(150):
+            accounts[day % 4].pay(accounts[day % 3], day)
+    """,
+    "pascal": """
+        row = [1]
+        for _ in range(30):
+            row = [left + right for left, right in zip([0] + row, row + [0])]
+    """,
+    "roman": """
+        symbols = [(100, 'C'), (90, 'XC'), (50, 'L'), (40, 'XL')]
+        symbols += [(10, 'X'), (9, 'IX'), (5, 'V'), (4, 'IV'), (1, 'I')]
+        for number in range(1, 50):
+            text = ''
+            for value, symbol in symbols:
+                count, number = divmod(number, value)
+                text += symbol * count
+    """,
+    "newton": """
+        roots = {}
+        for n in range(2, 50):
+            guess = n / 2
+            while abs(guess * guess - n) > 1e-9:
+                guess = (guess + n / guess) / 2
+            roots[n] = round(guess, 3)
+    """,
     "gcd": """
         def gcd(a, b):
             while b:
