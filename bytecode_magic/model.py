@@ -50,6 +50,8 @@ class Instruction(NamedTuple):
     """True for the wrapper around a top-level statement."""
     handed: tuple[str, ...] = ()
     """For a handler's first instruction: labels for the slots that an exception arrives with."""
+    jumped_to: bool = False
+    """Whether it is another instruction's `target`."""
 
 
 ListingKind = Literal["statement", "expression", "module", "class", "function"]

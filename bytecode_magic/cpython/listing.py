@@ -60,13 +60,14 @@ def disassemble(
     # A frame counts as started at RESUME 0. On 3.15 a generator expression has another before it.
     start = next((each.offset for each in raw if (each.opname, each.arg) == ("RESUME", 0)), 0)
     closing = _closing(raw) if kind == "statement" else set()
+    targets = [flow.jump_target(each) for each in raw]
+    landings = set(targets)
     wrapped = kind in ("statement", "expression")
 
     instructions = []
-    for each, end in zip(raw, ends, strict=True):
+    for each, end, target in zip(raw, ends, targets, strict=True):
         opname, arg, offset = each.opname, each.arg, each.offset
         line, end_line, column, end_column = each.positions or (None,) * 4
-        target = flow.jump_target(each)
         argrepr = each.argrepr
         if each.opcode in dis.hasjrel:
             argrepr = "" if target is None else f"to {target}"
@@ -90,6 +91,7 @@ def disassemble(
                 reported=offset > start and opname != "RESUME",
                 bookkeeping=(wrapped and offset <= start) or offset in closing,
                 handed=handed.get(offset, ()),
+                jumped_to=offset in landings,
             )
         )
     first = source.span(code.co_firstlineno, None, code.co_firstlineno, None)

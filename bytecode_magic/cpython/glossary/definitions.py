@@ -22,7 +22,12 @@ _PARTS = {
 
 def _function_context(instruction: Instruction, listing: Listing) -> Context:
     """Whether the function is a class body: the first argument of `__build_class__`."""
-    has_closure = after(instruction, listing).opname == "SET_FUNCTION_ATTRIBUTE"
+    following = after(instruction, listing)
+    if has_closure := following.opname == "SET_FUNCTION_ATTRIBUTE":
+        following = after(following, listing)
+    # The class's name comes next. For a plain `def`, the search back could be a long one.
+    if following.opname != "LOAD_CONST":
+        return ()
     below = origin(instruction, listing, -1 if NULL_BELOW_CALLABLE else -2 - has_closure)
     return ("class",) if below and below[0].opname == "LOAD_BUILD_CLASS" else ()
 

@@ -6,7 +6,7 @@ from ...model import Instruction, Listing
 from ..version import ITERATORS_HAVE_INDEX
 from . import labels
 from .entry import Context, Entry, Labels, Site, Stories, Story, argrepr, story, when
-from .surroundings import after, before, is_jump_target, origin
+from .surroundings import after, before, origin
 
 _CONSTANT = "pushes the constant {out0}."
 _SHORTCUT = "pushes {out0}, to check that the name in the code still means this built-in."
@@ -29,7 +29,7 @@ def _pop_context(instruction: Instruction, listing: Listing) -> Context:
     """Whether the value can only be the one that a `yield` gave back."""
     previous = before(instruction, listing)
     resumed = previous.opname == "RESUME" and (previous.arg or 0) & 3 == 1
-    return ("sent",) if resumed and not is_jump_target(instruction, listing) else ()
+    return ("sent",) if resumed and not instruction.jumped_to else ()
 
 
 def _pop(site: Site) -> Story:

@@ -38,10 +38,6 @@ def origin(instruction: Instruction, listing: Listing, slot: int) -> tuple[Instr
     return None
 
 
-def is_jump_target(instruction: Instruction, listing: Listing) -> bool:
-    return any(each.target == instruction.offset for each in listing.instructions)
-
-
 def _position(instruction: Instruction, listing: Listing) -> int:
     return bisect_left(listing.instructions, instruction.offset, key=attrgetter("offset"))
 
