@@ -177,10 +177,11 @@ def test_functions():
 @pytest.mark.parametrize("name", SAMPLES)
 def test_moving_code_down_changes_only_line_numbers(name):
     result = compare(SAMPLES[name], "#\n" * 300 + SAMPLES[name])
+    # A class's line number is one of its constants, unless it is small.
+    numbering = "( and the numbering of constants)?" if "class " in SAMPLES[name] else ""
     assert re.fullmatch(
-        "The bytecode is identical apart from (`EXTENDED_ARG`s and )?line numbers.",
-        # A class's line number is one of its constants, unless it is small.
-        result.verdict.replace(" and the numbering of constants", ""),
+        f"The bytecode is identical apart from (`EXTENDED_ARG`s and )?line numbers{numbering}.",
+        result.verdict,
     )
 
 
